@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from nlgkit.grammar import Grammar as Grammar
     from nlgkit.hookspecs import Register as Register
     from nlgkit.hookspecs import hookimpl as hookimpl
+    from nlgkit.language import Language as Language
     from nlgkit.language_model import LanguageModel as LanguageModel
     from nlgkit.language_model import LanguageModelTrainer as LanguageModelTrainer
     from nlgkit.learner import Context as Context
@@ -61,6 +62,7 @@ _EXPORTS = {
     "forest": "Forest",
     "grammar": "Grammar",
     "hookspecs": "Register hookimpl",
+    "language": "Language",
     "language_model": "LanguageModel LanguageModelTrainer",
     "learner": "Context Engine Generation Learner Section Span Training",
     "metric": "Metric",

@@ -39,6 +39,11 @@ def register_language_models(register: Register) -> None:
 
 
 @hookspec
+def register_languages(register: Register) -> None:
+    """Register subclasses of `nlgkit.Language`, each under its code."""
+
+
+@hookspec
 def register_metrics(register: Register) -> None:
     """Register subclasses of `nlgkit.Metric`."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import partial
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
@@ -16,12 +17,22 @@ from nlgkit.errors import InputError, PluginError, unknown
 if TYPE_CHECKING:
     from nlgkit.decoder import Decoder
     from nlgkit.domain import Domain
+    from nlgkit.language import Language
     from nlgkit.language_model import LanguageModelTrainer
     from nlgkit.learner import Learner
     from nlgkit.metric import Metric
     from nlgkit.selector import Selector
 
-KINDS = ("domain", "learner", "selector", "decoder", "language_model", "metric", "command")
+KINDS = (
+    "domain",
+    "learner",
+    "selector",
+    "decoder",
+    "language_model",
+    "language",
+    "metric",
+    "command",
+)
 
 
 @frozen
@@ -100,6 +111,27 @@ class Registry:
 
     def language_model(self, name: str) -> LanguageModelTrainer:
         return cast("LanguageModelTrainer", self.get("language_model", name))
+
+    def language(self, code: str) -> Language:
+        """The plugin for a code such as "de" or "de-CH", or else the base language."""
+        from nlgkit.language import Language, standard_code
+
+        plugins = self._entries["language"]
+        if code not in plugins:
+            try:
+                code = standard_code(code)
+            except ValueError:
+                raise InputError(
+                    f"Unknown language {code!r}. Give a code such as 'it' or 'pt-BR', or 'und' for "
+                    f"none. These have plugins: {', '.join(sorted(plugins)) or 'none'}."
+                ) from None
+        if code in plugins:
+            return cast("Language", self.get("language", code))
+        if (parent := code.partition("_")[0]) not in plugins:
+            return Language(code)
+        regional = copy(self.language(parent))
+        regional.code = code
+        return regional
 
     def metric(self, name: str) -> Metric:
         return cast("Metric", self.get("metric", name))

@@ -1,0 +1,132 @@
+"""The language interface: what a few examples cannot teach about grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+# What agrees with a noun: its gender, or its number where that decides. "" is unknown.
+NounClass: TypeAlias = Literal[
+    "", "singular", "plural", "masculine", "feminine", "neuter", "common",
+    "masculine plural", "feminine plural",
+]  # fmt: skip
+
+
+class Language:
+    """The base language knows what CLDR does. A plugin adds word lists and grammar.
+
+    All the word lists are in lower case, with `'` for an apostrophe.
+    """
+
+    articles: frozenset[str] = frozenset()
+    # With their contractions: "in", "im".
+    prepositions: frozenset[str] = frozenset()
+    # Those that join a clause to a complete one: "and", "but", "while".
+    conjunctions: frozenset[str] = frozenset()
+    # Third-person subjects: "it", "they".
+    pronouns: frozenset[str] = frozenset()
+    negations: frozenset[str] = frozenset()
+    # Other words that claim nothing: "is", "has", "you", "which". Not "only", "very" or "still".
+    auxiliaries: frozenset[str] = frozenset()
+    # Words whose form depends on the class of a noun: "eine", "im", "elle", "these".
+    agreeing: frozenset[str] = frozenset()
+    # Words that tell a person's sex and nothing else: "she", "his", "Herr".
+    gendered: frozenset[str] = frozenset()
+    # Words whose full stop ends no sentence: "approx".
+    abbreviations: frozenset[str] = frozenset()
+
+    def __init__(self, code: str = "und") -> None:
+        self.code = code
+        self.function_words = (
+            self.articles
+            | self.prepositions
+            | self.conjunctions
+            | self.pronouns
+            | self.negations
+            | self.auxiliaries
+        )
+
+    def join(self, left: str, right: str) -> tuple[str, str]:
+        """Two stretches of text, as they are written where they meet.
+
+        `("It is a ", "egg cup")` gives `("It is an ", "egg cup")`.
+        """
+        return left, right
+
+    def unjoin(self, text: str, values: Iterable[str]) -> str:
+        """The text with what `join` does undone beside these values: "an egg" gives "a egg"."""
+        return text
+
+    def noun_class(self, phrase: str) -> NounClass:
+        """The class of a noun phrase's head, or "" in doubt."""
+        return ""
+
+    def article(self, phrase: str) -> str | None:
+        """What stands before a list's item: "a " for "hood", "" for "parking". None in doubt."""
+        return None
+
+    def plural(self, phrase: str) -> str | None:
+        """A noun phrase's plural, or None in doubt."""
+        return None
+
+    def plural_class(self, number: float) -> str:
+        """CLDR's class of a count: "one", "few", "other"..."""
+        return str(self.locale.plural_form(abs(number)))
+
+    def number_words(self, number: int, ordinal: bool = False) -> Sequence[str]:
+        """A number in words, in each of its forms, the plainest first."""
+        return _spelt(self.code, number, ordinal)
+
+    def ordinal(self, number: int) -> str | None:
+        """An ordinal in digits, such as "21st", or None where it is not known."""
+        return None
+
+    @property
+    def locale(self) -> Any:
+        """The `babel.Locale`, for dates, numbers and units."""
+        return _locale(self.code)
+
+
+def standard_code(code: str) -> str:
+    """A code as CLDR writes it: "pt-br" gives "pt_BR". Raises ValueError for an unknown one."""
+    if code == "und":
+        return code
+    from babel import UnknownLocaleError
+
+    try:
+        return str(_locale(code.replace("-", "_")))
+    except UnknownLocaleError as error:
+        raise ValueError(code) from error
+
+
+@cache
+def _locale(code: str) -> Any:
+    from babel import Locale
+
+    return Locale.parse("en" if code == "und" else code)
+
+
+@cache
+def _rules(code: str) -> Any:
+    from unicode_rbnf import RbnfEngine
+
+    supported = RbnfEngine.get_supported_languages()
+    known = [each for each in (code, code.partition("_")[0]) if each in supported]
+    return RbnfEngine.for_language(known[0]) if known else None
+
+
+@cache
+def _spelt(code: str, number: int, ordinal: bool) -> tuple[str, ...]:
+    from unicode_rbnf import FormatPurpose
+    from unicode_rbnf.engine import RbnfError
+
+    if (rules := _rules(code)) is None:
+        return ()
+    try:
+        spelt = rules.format_number(
+            number, FormatPurpose.ORDINAL if ordinal else FormatPurpose.CARDINAL
+        )
+    except (RbnfError, ValueError):
+        return ()
+    return tuple(dict.fromkeys([spelt.text, *spelt.text_by_ruleset.values()]))

@@ -1,0 +1,148 @@
+"""English."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from nlgkit.language import Language
+from nlgkit_languages.edges import (
+    CLOSING,
+    first_letters,
+    is_quoted,
+    last_word,
+    one_article,
+    split_markup,
+    starts_sentence,
+    undo_before,
+    whole_occurrences,
+    words,
+)
+
+_ARTICLES = words("a an the")
+_AN = words("an")
+_POSSESSIVE = re.compile(rf"({CLOSING}['’])s(?!\w)")
+_BARE_POSSESSIVE = re.compile(rf"{CLOSING}['’](?!\w)")
+_HAS_AN = re.compile(r"\ban\s", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\w.,])(?:[$£€¥]?[18]|eight|eleven)", re.IGNORECASE)
+_DIGITS = re.compile(r"[$£€¥]?(\d+)")
+# No noun phrase starts so: the "a" before it is a letter, as in "A is better".
+_NO_NOUN = re.compile(r"(?:and|are|as|at|if|in|is|of|on|or)(?![\w-])")
+_VOWEL_SOUND = re.compile(
+    r"""(?! eu(?!ler) | ewe | ewa | onc?e(?![a-z]) | one(?:s|time|off) | oui | oax
+          | u(?:[bcdfgklrstvz][aeiou]|[aei]|kr|nanim|nary|ni(?!de|m[^o]|n|ron|ss)) )
+        [aeiouàáâäåæèéêëíîòóôöøœúü]
+      | heir | honest | hono[u]?r | hour | hors\b | yv | xbox | xmas | mp\d""",
+    re.VERBOSE,
+)
+_PRONOUNCEABLE = re.compile(
+    r"(?:[FHLMNRS]|F[LR]|S[CHKLMNPTW]|S[CPT]R|SQ)[AEIOUY]|U(?:[A-Z][AEIOU]|LT|N|PP|PG|R[BG]|MB)"
+)
+# Capitals that could be read as a word, but are read as letters.
+_SPELT = words("FAQ FIA HIV LAX LED MOT RAF REI ROI SAE SAS SOS SUV UAE UPS USA USAF UTI SLA")
+
+
+def takes_an(phrase: str) -> bool:
+    """Whether a phrase starts with a vowel sound."""
+    if digits := _DIGITS.match(phrase):
+        number = digits[1]
+        # Eleven and eighteen, of thousands or millions too, and years such as 1890.
+        teen = number[:2] in ("11", "18") and (len(number) % 3 == 2 or len(number) == 4)
+        return number[0] == "8" or teen
+    word = first_letters(phrase)
+    if word and _is_spelt(word):
+        return word[0].upper() in "AEFHILMNORSX"
+    return bool(_VOWEL_SOUND.match(phrase[:12].lower()))
+
+
+def _is_spelt(word: str) -> bool:
+    """Whether a word is read letter by letter: "X" of "X-ray" and "MBA" are, "NASA" is not."""
+    if len(word) == 1:
+        return True
+    if not word.isupper():
+        if word[:2].isupper() and word[-1] == "s":
+            return _is_spelt(word[:-1])
+        vowelless = word.isascii() and not set(word.lower()) & set("aeiouy")
+        return vowelless and word not in ("Mr", "Mrs", "Ms", "St", "Mt", "Ft", "sq")
+    if word in _SPELT or len(word) == 2 or (len(word) == 3 and word[2] in "AIO"):
+        return True
+    return word[0] in "FHLMNRSUX" and not _PRONOUNCEABLE.match(word)
+
+
+class English(Language):
+    articles = _ARTICLES
+    prepositions = words("""
+        aboard about above across after against along alongside amid amidst among amongst around
+        as at atop before behind below beneath beside besides between beyond by despite down during
+        except for from in inside into near of off on onto opposite out outside over past per since
+        through throughout till to toward towards under underneath unlike until up upon versus via
+        vs with within""")
+    conjunctions = words("and but or so yet while whilst whereas although though plus")
+    pronouns = words("it they he she")
+    negations = words("""
+        no not never none nor neither nothing nobody nowhere without non cannot ain't aren't can't
+        couldn't didn't doesn't don't hadn't hasn't haven't isn't mightn't mustn't needn't shan't
+        shouldn't wasn't weren't won't wouldn't""")
+    auxiliaries = words("""
+        am is are was were be been being has have had having do does did can could may might must
+        shall should will would 's 'll 're 've 'd 'm i me my mine myself we us our ours ourselves
+        you your yours yourself yourselves its itself them their theirs themselves him his himself
+        her hers herself this that these those there here which who whom whose what where when
+        whether if than""")
+    agreeing = words("a an it they its their them itself themselves this these those")
+    gendered = words("""
+        he she him her his hers himself herself mr mrs ms miss sir madam""")
+    abbreviations = words("""
+        approx appt apt assn ave blvd bros ca capt cf co col corp dept dr e.g esp est etc excl ext
+        fig ft gen gov hon i.e inc incl jr lt ltd mr mrs ms mt prof rd ref rev sen sgt sq sr st
+        tel vol vs jan feb apr aug sep sept oct nov dec""")
+
+    def __init__(self, code: str = "en") -> None:
+        super().__init__(code)
+
+    def join(self, left: str, right: str) -> tuple[str, str]:
+        if (match := _POSSESSIVE.match(right)) and _ends_like_plural(left):
+            return left, match[1] + right[match.end() :]
+        if not (edge := last_word(left, _ARTICLES)):
+            return left, right
+        if edge.word.lower() == "the":
+            return one_article(edge, right)
+        phrase = split_markup(right)[1]
+        if not phrase[:1].isalnum() and not _DIGITS.match(phrase):
+            return left, right
+        if edge.word[0] == "A" and not starts_sentence(edge.before):
+            return left, right  # A name: "grade A eggs".
+        if _NO_NOUN.match(phrase) or phrase[:4].lower() == "the ":
+            return left, right
+        return edge.replaced("an" if takes_an(phrase) else "a"), right
+
+    def unjoin(self, text: str, values: Iterable[str]) -> str:
+        values = tuple(values)
+        if "'" in text or "’" in text:
+            for _, end in whole_occurrences(text, values):
+                match = _BARE_POSSESSIVE.match(text, end)
+                if match and text[end - 1] == "s" and not is_quoted(text, end):
+                    text = f"{text[: match.end()]}s{text[match.end() :]}"
+        if _HAS_AN.search(text):
+            for number in reversed(list(_NUMBER.finditer(text))):
+                text = _with_a(text[: number.start()], "") + text[number.start() :]
+            text = undo_before(text, values, _with_a)
+        return text
+
+    def ordinal(self, number: int) -> str:
+        last = 0 if abs(number) % 100 in (11, 12, 13) else abs(number) % 10
+        return f"{number}{({1: 'st', 2: 'nd', 3: 'rd'}).get(last, 'th')}"
+
+
+def _ends_like_plural(left: str) -> bool:
+    """True of "Rovers" and "<b>Rovers</b>", but "the glass" keeps its 's."""
+    stem = re.sub(rf"{CLOSING}$", "", left[-40:], count=1)
+    return stem.endswith("s") and not stem.endswith("ss")
+
+
+def _with_a(left: str, _: str) -> str:
+    edge = last_word(left, _AN)
+    # A capital A inside a sentence would be taken for a letter, and never be joined again.
+    if not edge or (edge.word[0] == "A" and not starts_sentence(edge.before)):
+        return left
+    return edge.replaced("a")

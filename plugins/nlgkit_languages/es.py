@@ -1,0 +1,124 @@
+"""Spanish."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from nlgkit.language import Language
+from nlgkit_languages.edges import (
+    first_letters,
+    last_word,
+    occurrences,
+    one_article,
+    split_markup,
+    starts_sentence,
+    undo_before,
+    words,
+)
+
+_CONTRACTED = {"a": "al", "de": "del"}
+_EXPANDED = {"al": "a", "del": "de"}
+_BASE = {"e": "y", "u": "o", "al": "a el", "del": "de el"}
+_PREPOSITIONS = frozenset(_CONTRACTED)
+_CONTRACTIONS = frozenset(_EXPANDED)
+_DEFINITE = words("el la los las")
+_CHANGING = words("y e o u a de al del una") | _DEFINITE
+# Not a diphthong: "agua y hielo".
+_I_SOUND = re.compile(r"h?(?:í|i(?![aeouáéóú]))|ion|iones", re.IGNORECASE)
+# Ocho, ochenta, once and once mil, but not 110 or 1100.
+_O_SOUND = re.compile(r"h?[oó]|8|11(?:\d{3})*(?!\d)", re.IGNORECASE)
+# Feminine nouns that start with a stressed a, and so take "el" and "un".
+_STRESSED_A = words("""
+    acta agua águila ala alba alga alma alza ama ancla ánfora ansia arca área aria arma arpa asa
+    ascua asma aspa asta aula ave haba habla hacha hada hambre haya""")
+
+
+class Spanish(Language):
+    articles = words("el la los las lo un una unos unas")
+    prepositions = words("""
+        a al ante bajo con contra de del desde durante en entre hacia hasta mediante para por
+        según sobre tras vía""")
+    conjunctions = words("y e o u pero sino aunque mientras pues")
+    pronouns = words("él ella ellos ellas ello")
+    negations = words("no ni sin nunca jamás nada nadie ningún ninguno ninguna tampoco")
+    auxiliaries = words("""
+        ser soy eres es somos sois son era eran fue fueron será serán sería serían sea sean sido
+        siendo estar estoy estás está estamos estáis están estaba estaban estuvo estuvieron estará
+        estarán esté estén haber he has ha hemos habéis han hay había habían hubo habrá habrán
+        haya tener tengo tienes tiene tenemos tenéis tienen tenía tenían tuvo tendrá tendrás
+        tendrán puedo puedes puede podemos podéis pueden podrá podrás podrán debe debes deben yo
+        me mí tú te ti usted ustedes nosotros nosotras nos vosotros vosotras os se le les mi mis
+        tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras este
+        esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos aquellas que
+        quien quienes cual cuales cuyo cuya cuyos cuyas donde cuando como si""")
+    agreeing = words("""
+        el la los las un una unos unas al del este esta estos estas ese esa esos esas aquel
+        aquella aquellos aquellas él ella ellos ellas nuestro nuestra nuestros nuestras vuestro
+        vuestra vuestros vuestras mi mis tu tus su sus cuyo cuya cuyos cuyas ningún ninguna""")
+    gendered = words("él ella señor señora señorita sr sra srta don doña")
+    abbreviations = words("""
+        aprox apdo art av avda cía ctra dcha dpto dr dra ej etc hab izq núm pág prof pza ref sr
+        sra sres srta sta sto tel tfno ud uds vol ene feb abr ago sept oct nov dic""")
+
+    def __init__(self, code: str = "es") -> None:
+        super().__init__(code)
+
+    def join(self, left: str, right: str) -> tuple[str, str]:
+        if not (edge := last_word(left, _CHANGING)):
+            return left, right
+        markup, phrase = split_markup(right)
+        word = edge.word.lower()
+        # A capital inside a sentence is a name: "vitamina E", "El Escorial".
+        is_name = edge.word[0].isupper() and not starts_sentence(edge.before)
+        if is_name or not phrase[:1].isalnum():
+            return left, right
+        if word in ("y", "e"):
+            return edge.replaced("e" if _I_SOUND.match(phrase) else "y"), right
+        if word in ("o", "u"):
+            return edge.replaced("u" if _O_SOUND.match(phrase) else "o"), right
+        if word in _CONTRACTED or word in _EXPANDED:
+            preposition = _EXPANDED.get(word, word)
+            if phrase.startswith("el "):
+                return edge.replaced(_CONTRACTED[preposition]), markup + phrase[3:]
+            has_article = phrase.partition(" ")[0].lower() in _DEFINITE
+            return edge.replaced(preposition) if has_article else left, right
+        if word in ("la", "una") and first_letters(phrase).lower() in _STRESSED_A:
+            left = edge.replaced("el" if word == "la" else "un")
+        elif word in _DEFINITE:
+            left, right = one_article(edge, right)
+        return _contracted(left), right
+
+    def unjoin(self, text: str, values: Iterable[str]) -> str:
+        values = tuple(values)
+        for value in values:
+            if value.lower().startswith("el "):
+                text = _with_own_article(text, value)
+        return undo_before(text, values, self._undone)
+
+    def _undone(self, left: str, value: str) -> str:
+        edge = last_word(left, frozenset(_BASE))
+        if not edge:
+            return left
+        base = edge.replaced(_BASE[edge.word.lower()])
+        return base if self.join(base, value) == (left, value) else left
+
+    def ordinal(self, number: int) -> str:
+        return f"{number}.º"
+
+
+def _contracted(left: str) -> str:
+    """Thus "Cerca de el " gives "Cerca del "."""
+    article = last_word(left, _DEFINITE)
+    if article and article.word == "el" and (edge := last_word(article.before, _PREPOSITIONS)):
+        return edge.replaced(_CONTRACTED[edge.word.lower()]) + article.gap.lstrip()
+    return left
+
+
+def _with_own_article(text: str, value: str) -> str:
+    """Thus "del puerto" gives "de el puerto", for the value "el puerto"."""
+    for start, end in reversed(list(occurrences(text, [value[3:]]))):
+        edge = last_word(text[:start], _CONTRACTIONS)
+        if edge and not text[end : end + 1].isalpha():
+            text = edge.replaced(_EXPANDED[edge.word.lower()]) + value[:3] + text[start:]
+    return text

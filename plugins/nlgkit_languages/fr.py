@@ -1,0 +1,188 @@
+"""French."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from nlgkit.language import Language, NounClass
+from nlgkit_languages.edges import (
+    Edge,
+    first_letters,
+    last_word,
+    occurrences,
+    one_article,
+    plain,
+    split_markup,
+    undo_before,
+    words,
+)
+
+_ELIDED = {
+    "de": "d'", "le": "l'", "la": "l'", "que": "qu'", "ne": "n'", "je": "j'", "me": "m'",
+    "te": "t'", "se": "s'", "jusque": "jusqu'", "lorsque": "lorsqu'", "puisque": "puisqu'",
+    "ce": "cet",
+}  # fmt: skip
+# "l'" is missing: it stands for either of two words.
+_FULL = {short: full for full, short in _ELIDED.items() if short != "l'"}
+_CONTRACTED = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
+_EXPANDED = {short: pair for pair, short in _CONTRACTED.items()}
+_DEFINITE = words("le la les l'")
+_INDEFINITE = words("un une")
+_PREPOSITIONS = words("à de")
+_CONTRACTIONS = frozenset(_EXPANDED)
+_CHANGING = frozenset([*_ELIDED, *_FULL, *_EXPANDED, *_DEFINITE, *_INDEFINITE, "à"])
+_D = words("d'")
+_OWN_ARTICLE = re.compile(r"(les? |la |l['’])(?=\S)", re.IGNORECASE)
+_PARTITIVE = re.compile(r"des |du |de la |de l['’]")
+_VOWEL = re.compile(r"(?!onz|oui\b|ouistiti)[aeiouàâäéèêëîïôöùûüœæ]|y(?:[^aeiouéè]|eu|onne)")
+# Most words and names in h are foreign or aspirate, so it is the mute ones that are listed.
+_MUTE_H = re.compile(
+    r"""h(?: abi | aï?ti | aleine | allu | altè | alo[g] | ame[çc] | armoni | awa | ebdo | éberg
+        | ébr | ect | élè | éli | elv | émi | émo | enri | endaye | énin | erb | érault | ercul
+        | érédit | érit | erm[éi] | éro[ïi] | ervé | ésit | étéro | eur(?!t) | exa | ib(?:er|is)
+        | ier\b | ilaire | ipp(?!ie) | irond | isp | ist | iver | omé | omi | omm | omo | onfleur
+        | onn | onor | ôpit | or(?:ai|iz|lo|mo|o|r|t) | osp | ossegor | osti | ôt | otel | ouilles
+        | ubert | ugo | ugues | uil | uis | uître | um | y )""",
+    re.VERBOSE,
+)
+
+
+def elides(phrase: str) -> bool:
+    """Whether a phrase starts with a vowel or a mute h."""
+    start = phrase[:12].lower()
+    return bool(_VOWEL.match(start) or _MUTE_H.match(start))
+
+
+class French(Language):
+    articles = words("le la les l' un une des du")
+    prepositions = words("""
+        à au aux après auprès autour avant avec chez contre d' dans de depuis derrière des dès
+        devant du durant en entre envers hors jusque jusqu' lors malgré outre par parmi pendant
+        pour près sauf selon sous sur vers via""")
+    conjunctions = words("et mais ou car donc or puis tandis")
+    pronouns = words("il elle ils elles")
+    negations = words("ne n' pas non ni sans jamais aucun aucune rien nul nulle guère")
+    auxiliaries = words("""
+        être suis es est sommes êtes sont étais était étions étiez étaient été étant serai seras
+        sera serons serez seront serait seraient soit soient fut furent avoir ai as a avons avez
+        ont avais avait avions aviez avaient eu ayant aurai auras aura aurons aurez auront aurait
+        auraient ait aient peux peut pouvons pouvez peuvent pourra pourrez pourront pourrait dois
+        doit devons devez doivent devra devrez devront devrait je j' me m' moi tu te t' toi nous
+        vous on se s' soi lui eux y mon ma mes ton ta tes son sa ses notre nos votre vos leur
+        leurs ce c' cet cette ces ceci cela ça celui celle ceux celles ci voici voilà qui que qu'
+        quoi dont où lequel laquelle lesquels lesquelles auquel duquel quand lorsque lorsqu' si
+        comme""")
+    agreeing = words("""
+        le la les l' un une des du au aux ce cet cette ces il elle ils elles mon ma mes ton ta tes
+        son sa ses notre nos votre vos leur leurs celui celle ceux celles lequel laquelle lesquels
+        lesquelles auquel duquel quel quelle quels quelles aucun aucune""")
+    # "il" and "elle" are left out: they also stand for things.
+    gendered = words("monsieur madame mademoiselle messieurs mesdames mme mlle mmes")
+    abbreviations = words("""
+        apr av bd boul cf chap dr env etc ex hab mlle mme pr réf st ste tél vol janv févr avr
+        juil oct nov déc""")
+
+    def __init__(self, code: str = "fr") -> None:
+        super().__init__(code)
+
+    def join(self, left: str, right: str) -> tuple[str, str]:
+        if not (edge := last_word(left, _CHANGING)):
+            return left, right
+        markup, phrase = split_markup(right)
+        if not phrase[:1].isalnum():
+            return left, right
+        word = plain(edge.word)
+        if word in _INDEFINITE:
+            # "de une " is left by `unjoin`, so that the article can change.
+            return self.join(edge.before, edge.word)[0] + edge.word + edge.gap, right
+        if word == "de" and (partitive := _PARTITIVE.match(phrase)):
+            return self.join(left, markup + phrase[partitive.end() :])
+        if own := _OWN_ARTICLE.match(phrase):
+            return _before_article(edge, markup, own[0], phrase[own.end() :])
+        if not elides(phrase):
+            left = edge.replaced(full) if (full := self._full(word, phrase)) else left
+            return _contracted(left), right
+        apostrophe = "’" if "’" in left or "’" in right else "'"
+        if word in ("au", "du"):
+            left = edge.replaced(f"{_EXPANDED[word][0]} l{apostrophe}")
+        elif word in _ELIDED:
+            left = edge.replaced(_ELIDED[word].replace("'", apostrophe))
+        return _contracted(left), right
+
+    def unjoin(self, text: str, values: Iterable[str]) -> str:
+        values = tuple(values)
+        for value in values:
+            text = _with_own_article(text, value)
+        return undo_before(text, values, self._undone)
+
+    def _undone(self, left: str, value: str) -> str:
+        if not (edge := last_word(left, _CHANGING)):
+            return left
+        word = plain(edge.word)
+        if word in _INDEFINITE:
+            before = last_word(edge.before, _D)
+            return before.replaced("de") + edge.word + edge.gap if before else left
+        # "des" is more often the plural of "un" than "de les".
+        if word in ("au", "aux", "du"):
+            return edge.replaced(" ".join(_EXPANDED[word]))
+        full = self._full(word, value) if elides(value) else None
+        return edge.replaced(full) if full else left
+
+    def _full(self, word: str, phrase: str) -> str | None:
+        """The full form of an elided word before this phrase."""
+        if word == "l'":
+            return {"masculine": "le", "feminine": "la"}.get(self.noun_class(phrase))
+        return _FULL.get(word)
+
+    def noun_class(self, phrase: str) -> NounClass:
+        head = first_letters(phrase).lower()
+        if head in ("auberge", "eau", "église", "école", "entrée", "île"):
+            return "feminine"
+        return "masculine" if head in ("hôtel", "appartement", "ascenseur") else ""
+
+    def ordinal(self, number: int) -> str:
+        return "1er" if number == 1 else f"{number}e"
+
+
+def _contracted(left: str) -> str:
+    """Thus "Près de le " gives "Près du "."""
+    article = last_word(left, _DEFINITE)
+    if article and (preposition := last_word(article.before, _PREPOSITIONS)):
+        short = _CONTRACTED.get((plain(preposition.word), plain(article.word)))
+        if short:
+            return preposition.replaced(short) + article.gap.lstrip()
+    return left
+
+
+def _before_article(edge: Edge, markup: str, article: str, name: str) -> tuple[str, str]:
+    """Joins a text to a value that has an article of its own, such as "Le Mans"."""
+    word, own = plain(edge.word), plain(article).strip()
+    left, right = "".join(edge), markup + article + name
+    if word == own != "l'":
+        left, right = one_article(edge, right)
+        return _contracted(left), right
+    if word in _DEFINITE:
+        # The name's article wins over another.
+        before = last_word(edge.before, _PREPOSITIONS)
+        if before:
+            return _before_article(before, edge.gap.lstrip() + markup, article, name)
+        return edge.before + edge.gap.lstrip(), right
+    word = _EXPANDED[word][0] if word in _EXPANDED else _FULL.get(word, word)
+    if short := _CONTRACTED.get((word, own)):
+        return edge.replaced(short), markup + name
+    return edge.replaced(word), right
+
+
+def _with_own_article(text: str, value: str) -> str:
+    """Thus "au Mans" gives "à Le Mans", for the value "Le Mans"."""
+    article, _, name = value.partition(" ")
+    if article.lower() not in ("le", "les"):
+        return text
+    for start, end in reversed(list(occurrences(text, [name]))):
+        edge = last_word(text[:start], _CONTRACTIONS)
+        if edge and not text[end : end + 1].isalpha():
+            preposition, own = _EXPANDED[plain(edge.word)]
+            if own == article.lower():
+                text = f"{edge.replaced(preposition)}{article} {text[start:]}"
+    return text
