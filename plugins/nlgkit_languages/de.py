@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
-from nlgkit.language import Language
+from nlgkit.language import Language, NounClass
 from nlgkit_languages.edges import last_word, one_article, words
+from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.phrases import Word, core_words, is_count
 
 _DEFINITE = words("der die das")
 _GENITIVE = re.compile(r"s(?!\w)")
@@ -23,6 +25,22 @@ _DETERMINERS = (
     | _declined("mein dein sein ihr unser eur dies jen welch")
     | words("dessen deren denen")
 )
+_NUMERALS = words("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig")
+_GENDERS: dict[str, NounClass] = {"der": "masculine", "das": "neuter", "eine": "feminine"}
+_INDEFINITE = {"masculine": "ein ", "neuter": "ein ", "feminine": "eine "}
+_LAST_VOWEL = re.compile(r"(au|[aou])(?=[^aeiou]*$)")
+_ADJECTIVE_ENDING = re.compile(r"e[rs]?$")
+
+
+def _inflected(word: str, rule: str) -> str:
+    if rule == "n":
+        return word + ("n" if word.endswith(("e", "el", "er")) else "en")
+    if rule.startswith("¨"):
+        word = _LAST_VOWEL.sub(lambda v: "äöü"["aou".index(v[0][0])] + v[0][1:], word)
+    return word + rule.strip("¨0")
+
+
+_LEXICON = Lexicon("de", _inflected, compounds=True)
 
 
 class German(Language):
@@ -61,5 +79,60 @@ class German(Language):
             return one_article(edge, right)
         return left, right
 
+    def noun_class(self, phrase: str) -> NounClass:
+        found, noun = self._parsed(phrase)
+        first = found[0].key if len(found) > 1 else ""
+        if first == "die" and not noun.is_plural:
+            # Before a masculine or neuter noun it marks a plural: "die Zimmer".
+            return "plural" if noun.plural == found[-1].last_part.key else "feminine"
+        counted = first not in ("", "1") and is_count(found[0], _NUMERALS)
+        if counted and noun.plural == found[-1].last_part.key:
+            return "plural"
+        return _GENDERS.get(first, noun.noun_class)
+
+    def article(self, phrase: str) -> str | None:
+        found, noun = self._parsed(phrase)
+        if noun.mass or noun.is_plural or _is_determined(found):
+            return ""
+        return _INDEFINITE.get(noun.noun_class)
+
+    def plural(self, phrase: str) -> str | None:
+        found, noun = self._parsed(phrase)
+        if noun.is_plural:
+            return phrase
+        if not noun.plural or _is_determined(found):
+            return None
+        phrase = found[-1].last_part.replaced(phrase, noun.plural)
+        for word in reversed(found[:-1]):
+            # With a capital it may be a name that never changes: "Wiener Schnitzel".
+            if not word.text.islower() and word.key.endswith(("er", "es")):
+                return None
+            if word.text.islower():
+                phrase = word.replaced(phrase, _ADJECTIVE_ENDING.sub("e", word.key))
+        return phrase
+
+    def _parsed(self, phrase: str) -> tuple[list[Word], Noun]:
+        found = core_words(phrase, self.prepositions | self.articles | words("ohne und"))
+        # "WLAN inklusive", "Balkon möglich"
+        while len(found) > 1 and found[-1].text.islower() and not found[-2].text.islower():
+            if _LEXICON.find(found[-1].key).listed:
+                break
+            found.pop()
+        if not found:
+            return [], Noun()
+        noun = _LEXICON.find(found[-1].last_part.key)
+        # In "Hotel Adler" the head comes first.
+        for word in found[:-1]:
+            other = _LEXICON.find(word.key)
+            if other.listed and word.text.istitle() and other.noun_class != noun.noun_class:
+                return found, Noun()
+        return found, noun
+
     def ordinal(self, number: int) -> str:
         return f"{number}."
+
+
+def _is_determined(found: list[Word]) -> bool:
+    if len(found) < 2:
+        return False
+    return found[0].key in _ARTICLES | _DETERMINERS | _NO or is_count(found[0], _NUMERALS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language
+from nlgkit.language import Language, NounClass
 from nlgkit_languages.edges import (
     CLOSING,
     first_letters,
@@ -18,6 +18,8 @@ from nlgkit_languages.edges import (
     whole_occurrences,
     words,
 )
+from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.phrases import Word, core_words, is_count
 
 _ARTICLES = words("a an the")
 _AN = words("an")
@@ -40,6 +42,26 @@ _PRONOUNCEABLE = re.compile(
 )
 # Capitals that could be read as a word, but are read as letters.
 _SPELT = words("FAQ FIA HIV LAX LED MOT RAF REI ROI SAE SAS SOS SUV UAE UPS USA USAF UTI SLA")
+
+_NUMERALS = words("""
+    one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
+    fifty sixty hundred""")
+_DETERMINERS = _ARTICLES | words("""
+    this these that those my your our its their his her some any no each every all both several
+    many up""")
+# Often inside a compound: "drop off point".
+_PARTICLES = words("down off out up")
+_ALSO_ENDS_PHRASE = words("without including which")
+_ADJECTIVE = re.compile(r"..(?:ed|[ai]ble|less|ful|ous|proof|ly)$")
+
+
+def _regular_plural(word: str, _: str = "") -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return word + "es"
+    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
+
+
+_LEXICON = Lexicon("en", _regular_plural)
 
 
 def takes_an(phrase: str) -> bool:
@@ -129,9 +151,78 @@ class English(Language):
             text = undo_before(text, values, _with_a)
         return text
 
+    def noun_class(self, phrase: str) -> NounClass:
+        found = self._words(phrase)
+        if not found:
+            return ""
+        if found[0].key in ("a", "an") and len(found) > 1:
+            return "singular"
+        return _noun(found).noun_class
+
+    def article(self, phrase: str) -> str | None:
+        found = self._words(phrase)
+        if not found:
+            return None
+        if found[0].key in _DETERMINERS or _is_quantity(found):
+            return ""
+        noun = _noun(found)
+        if noun.mass or noun.is_plural:
+            return ""
+        head = found[-1].last_part.text
+        # It may be a name, which takes none: "Netflix".
+        is_name = not noun.listed and not head.islower() and len(found) == 1
+        if is_name or not noun.noun_class:
+            return None
+        return "an " if takes_an(phrase.lstrip()) else "a "
+
+    def plural(self, phrase: str) -> str | None:
+        found = self._words(phrase)
+        if not found or not (noun := _noun(found)).plural:
+            return None
+        if noun.is_plural:
+            return phrase
+        if found[0].key in ("a", "an", "this", "that", "each", "every", "one", "1"):
+            return None
+        return found[-1].last_part.replaced(phrase, noun.plural)
+
+    def _words(self, phrase: str) -> list[Word]:
+        found = core_words(phrase, (self.prepositions - _PARTICLES) | _ALSO_ENDS_PHRASE)
+        # "breakfast included"
+        if len(found) > 1 and found[-1].key in ("included", "provided", "available"):
+            found.pop()
+        return found
+
     def ordinal(self, number: int) -> str:
         last = 0 if abs(number) % 100 in (11, 12, 13) else abs(number) % 10
         return f"{number}{({1: 'st', 2: 'nd', 3: 'rd'}).get(last, 'th')}"
+
+
+def _noun(found: list[Word]) -> Noun:
+    word = found[-1]
+    # "A parking space", but "storage space".
+    if len(found) > 1 and (pair := _LEXICON.find(f"{found[-2].key}_{word.key}")).listed:
+        return pair._replace(plural=pair.plural and pair.plural.partition("_")[2])
+    if (noun := _LEXICON.find(word.key)).listed and "-" in word.key:
+        return noun
+    text, key = word.last_part.text, word.last_part.key
+    noun = _LEXICON.find(key)
+    if noun.listed or noun.noun_class:
+        return noun
+    if not key.isalpha() or _ADJECTIVE.search(key):
+        return Noun()
+    if key.endswith("s") and not key.endswith(("ss", "us", "is")):
+        # "GPS" is one thing, and "TVs" are several.
+        return Noun() if text.isupper() and len(text) < 5 else Noun("plural", plural=key)
+    return Noun("singular", plural=_regular_plural(key))
+
+
+def _is_quantity(found: list[Word]) -> bool:
+    """True of "two pockets" and "30 days' holiday", but not of "40 litre tank"."""
+    if not is_count(found[0], _NUMERALS):
+        return False
+    if len(found) < 3 or found[0].key in ("one", "1") or found[0].key.endswith(("x", "×")):
+        return True
+    return found[1].key.rstrip("'").endswith("s")
 
 
 def _ends_like_plural(left: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language
+from nlgkit.language import NounClass
 from nlgkit_languages.edges import (
     first_letters,
     last_word,
@@ -16,6 +16,8 @@ from nlgkit_languages.edges import (
     undo_before,
     words,
 )
+from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.romance import Romance
 
 _CONTRACTED = {"a": "al", "de": "del"}
 _EXPANDED = {"al": "a", "del": "de"}
@@ -32,9 +34,33 @@ _O_SOUND = re.compile(r"h?[oó]|8|11(?:\d{3})*(?!\d)", re.IGNORECASE)
 _STRESSED_A = words("""
     acta agua águila ala alba alga alma alza ama ancla ánfora ansia arca área aria arma arpa asa
     ascua asma aspa asta aula ave haba habla hacha hada hambre haya""")
+_DETERMINERS: dict[str, NounClass] = {
+    "el": "masculine", "un": "masculine", "la": "feminine", "una": "feminine",
+    "los": "masculine plural", "unos": "masculine plural",
+    "las": "feminine plural", "unas": "feminine plural",
+}  # fmt: skip
+_INDEFINITE_OF = {
+    "masculine": "un ", "masculine mass": "", "masculine plural": "",
+    "feminine": "una ", "feminine mass": "", "feminine plural": "",
+}  # fmt: skip
+_UNACCENTED = str.maketrans("áéíóú", "aeiou")
 
 
-class Spanish(Language):
+def _plural(word: str, _: str = "") -> str | None:
+    if word.endswith(tuple("aeiouáéó")):
+        return word + "s"
+    if word.endswith("z"):
+        return word[:-1] + "ces"
+    if re.search("[áéíóú][ns]$", word):
+        return word[:-2] + word[-2:].translate(_UNACCENTED) + "es"
+    # Loans, and words whose accent would move, are left in doubt.
+    return word + "es" if word.endswith(tuple("djlry")) or word == "gris" else None
+
+
+_LEXICON = Lexicon("es", _plural)
+
+
+class Spanish(Romance):
     articles = words("el la los las lo un una unos unas")
     prepositions = words("""
         a al ante bajo con contra de del desde durante en entre hacia hasta mediante para por
@@ -60,6 +86,14 @@ class Spanish(Language):
     abbreviations = words("""
         aprox apdo art av avda cía ctra dcha dpto dr dra ej etc hab izq núm pág prof pza ref sr
         sra sres srta sta sto tel tfno ud uds vol ene feb abr ago sept oct nov dic""")
+    determiners = _DETERMINERS
+    numerals = words("dos tres cuatro cinco seis siete ocho nueve diez once doce veinte")
+    leading = words("""
+        amplio amplia amplios amplias antiguo antigua bonito bonita buen buena doble gran grandes
+        luminoso luminosa medio media mini nuevo nueva nuevos nuevas pequeño pequeña pequeños
+        pequeñas precioso preciosa""")
+    invariable = words("beige estándar gratis lila mini naranja rosa wifi")
+    indefinite = _INDEFINITE_OF
 
     def __init__(self, code: str = "es") -> None:
         super().__init__(code)
@@ -102,6 +136,29 @@ class Spanish(Language):
             return left
         base = edge.replaced(_BASE[edge.word.lower()])
         return base if self.join(base, value) == (left, value) else left
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return _LEXICON
+
+    def regular_plural(self, word: str) -> str | None:
+        return {"gran": "grandes", "buen": "buenos"}.get(word) or _plural(word)
+
+    def noun(self, word: str) -> Noun:
+        noun = super().noun(word)
+        if not noun.noun_class and word.endswith(("les", "res")):
+            return super().noun(word[:-2] + "s")._replace(plural=word)
+        return noun
+
+    def noun_class(self, phrase: str) -> NounClass:
+        first, _, rest = phrase.lower().partition(" ")
+        if first in ("el", "un") and first_letters(rest) in _STRESSED_A:
+            return "feminine"
+        return super().noun_class(phrase)
+
+    def article(self, phrase: str) -> str | None:
+        article = super().article(phrase)
+        return "un " if article and first_letters(phrase).lower() in _STRESSED_A else article
 
     def ordinal(self, number: int) -> str:
         return f"{number}.º"

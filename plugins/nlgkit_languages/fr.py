@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language, NounClass
+from nlgkit.language import NounClass
 from nlgkit_languages.edges import (
     Edge,
-    first_letters,
     last_word,
     occurrences,
     one_article,
@@ -17,6 +16,8 @@ from nlgkit_languages.edges import (
     undo_before,
     words,
 )
+from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.romance import Romance
 
 _ELIDED = {
     "de": "d'", "le": "l'", "la": "l'", "que": "qu'", "ne": "n'", "je": "j'", "me": "m'",
@@ -46,6 +47,15 @@ _MUTE_H = re.compile(
         | ubert | ugo | ugues | uil | uis | uître | um | y )""",
     re.VERBOSE,
 )
+_DETERMINERS: dict[str, NounClass] = {
+    "le": "masculine", "un": "masculine", "du": "masculine", "ce": "masculine", "cet": "masculine",
+    "la": "feminine", "une": "feminine", "cette": "feminine",
+    "les": "plural", "des": "plural", "ces": "plural", "l'": "", "de": "", "votre": "", "notre": "",
+}  # fmt: skip
+_INDEFINITE_OF = {
+    "masculine": "un ", "masculine mass": "du ", "masculine plural": "des ",
+    "feminine": "une ", "feminine mass": "de la ", "feminine plural": "des ",
+}  # fmt: skip
 
 
 def elides(phrase: str) -> bool:
@@ -54,7 +64,25 @@ def elides(phrase: str) -> bool:
     return bool(_VOWEL.match(start) or _MUTE_H.match(start))
 
 
-class French(Language):
+def _plural(word: str, _: str = "") -> str:
+    if word.endswith(("s", "x", "z")):
+        return word
+    if word.endswith("al"):
+        return word[:-1] + "ux"
+    return word + ("x" if word.endswith(("au", "eu")) and word != "bleu" else "s")
+
+
+_LEXICON = Lexicon("fr", _plural)
+# A verb and its object make a masculine noun: "un porte-clés".
+_VERBS = tuple(
+    f"{verb}-"
+    for verb in words("""
+        attache cache casse chauffe coupe couvre essuie garde grille lave ouvre pare passe pèse
+        porte presse protège repose sèche serre taille tire vide""")
+)
+
+
+class French(Romance):
     articles = words("le la les l' un une des du")
     prepositions = words("""
         à au aux après auprès autour avant avec chez contre d' dans de depuis derrière des dès
@@ -82,6 +110,15 @@ class French(Language):
     abbreviations = words("""
         apr av bd boul cf chap dr env etc ex hab mlle mme pr réf st ste tél vol janv févr avr
         juil oct nov déc""")
+    determiners = _DETERMINERS
+    numerals = words("deux trois quatre cinq six sept huit neuf dix onze douze vingt")
+    leading = words("""
+        ancien ancienne anciens anciennes beau bel belle beaux belles bon bonne bons bonnes double
+        grand grande grands grandes gros grosse grosses jeune jeunes joli jolie jolis jolies long
+        longue longs longues magnifique mini nouveau nouvel nouvelle nouveaux nouvelles petit
+        petite petits petites superbe vaste vieux vieil vieille vieilles""")
+    invariable = words("bio kaki marine marron orange standard turquoise mini")
+    indefinite = _INDEFINITE_OF
 
     def __init__(self, code: str = "fr") -> None:
         super().__init__(code)
@@ -135,11 +172,21 @@ class French(Language):
             return {"masculine": "le", "feminine": "la"}.get(self.noun_class(phrase))
         return _FULL.get(word)
 
-    def noun_class(self, phrase: str) -> NounClass:
-        head = first_letters(phrase).lower()
-        if head in ("auberge", "eau", "église", "école", "entrée", "île"):
-            return "feminine"
-        return "masculine" if head in ("hôtel", "appartement", "ascenseur") else ""
+    @property
+    def lexicon(self) -> Lexicon:
+        return _LEXICON
+
+    def regular_plural(self, word: str) -> str:
+        return _plural(word)
+
+    def noun(self, word: str) -> Noun:
+        if word.startswith(_VERBS):
+            return Noun("masculine")
+        return super().noun(word)
+
+    def article(self, phrase: str) -> str | None:
+        article = super().article(phrase)
+        return "de l'" if article in ("du ", "de la ") and elides(phrase) else article
 
     def ordinal(self, number: int) -> str:
         return "1er" if number == 1 else f"{number}e"

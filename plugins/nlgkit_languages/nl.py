@@ -5,14 +5,42 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language
+from nlgkit.language import Language, NounClass
 from nlgkit_languages.edges import is_quoted, last_word, occurrences, one_article, words
+from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.phrases import Word, core_words, is_count
 
 _DEFINITE = words("de het")
 _POSSESSIVE = re.compile(r"(['’])s(?!\w)")
 _ANY_POSSESSIVE = re.compile(r"(['’]|s)(?!\w)")
 _NAME = re.compile(r"[A-ZÀ-Þ]\w*[a-zß-ÿ]$")
 _LONG_VOWEL = re.compile(r"(?:[^aeiou][aiouy]|[ie][ao]|ua)$")
+_NUMERALS = words("één twee drie vier vijf zes zeven acht negen tien elf twaalf twintig")
+_DETERMINERS = words("de het een 't deze dit die dat geen elk elke mijn uw ons onze")
+_LAST_SYLLABLE = re.compile(r"(.*?)(ij|[aeiouë]+)([^aeiouë]*)")
+
+
+def _inflected(word: str, rule: str) -> str | None:
+    """The plural by the rules of spelling: "boot" gives "boten", and "bus" "bussen"."""
+    match = _LAST_SYLLABLE.fullmatch(word)
+    if rule == "s" or not match:
+        return word + "s"
+    start, vowel, end = match.groups()
+    unstressed = vowel == "e" and end in ("l", "m", "n", "r") and re.search("[aeiouy]", start)
+    if (unstressed and not word.endswith(("model", "stel"))) or word.endswith(("e", "laar")):
+        return word + "s"
+    if not end and vowel in ("a", "i", "o", "u"):
+        return word + "'s"
+    if len(vowel) == 1 and len(end) == 1:
+        return word + end + "en"
+    if vowel in ("aa", "ee", "oo", "uu") and len(end) == 1:
+        vowel = vowel[0]
+    if end in ("f", "s", "lf", "rf") or word.endswith(("beurs", "laars", "grens")):
+        end = end[:-1] + {"f": "v", "s": "z"}[end[-1]]
+    return start + vowel + end + "en"
+
+
+_LEXICON = Lexicon("nl", _inflected, compounds=True)
 
 
 class Dutch(Language):
@@ -53,8 +81,45 @@ class Dutch(Language):
                     text = text[:end] + base
         return text
 
+    def noun_class(self, phrase: str) -> NounClass:
+        found, noun = self._parsed(phrase)
+        first = found[0].key if len(found) > 1 else ""
+        if first in ("het", "'t"):
+            return "neuter"
+        return "common" if first == "de" and not noun.is_plural else noun.noun_class
+
+    def article(self, phrase: str) -> str | None:
+        found, noun = self._parsed(phrase)
+        if noun.mass or noun.is_plural or _is_determined(found):
+            return ""
+        return "een " if noun.noun_class else None
+
+    def plural(self, phrase: str) -> str | None:
+        found, noun = self._parsed(phrase)
+        if noun.is_plural:
+            return phrase
+        # The adjective of "groot huis" would need an ending.
+        bare = any(not word.key.endswith(("e", "en", "gratis")) for word in found[:-1])
+        if not noun.plural or bare or _is_determined(found):
+            return None
+        return found[-1].last_part.replaced(phrase, noun.plural)
+
+    def _parsed(self, phrase: str) -> tuple[list[Word], Noun]:
+        found = core_words(phrase, self.prepositions | words("zonder en"))
+        if not found:
+            return [], Noun()
+        head = found[-1].last_part.key
+        noun = _LEXICON.find(head)
+        if not noun.noun_class and re.search(r"(?:[ae]r|el|e|')s$", head):
+            noun = Noun("plural", plural=head)
+        return found, noun
+
     def ordinal(self, number: int) -> str:
         return f"{number}e"
+
+
+def _is_determined(found: list[Word]) -> bool:
+    return len(found) > 1 and (found[0].key in _DETERMINERS or is_count(found[0], _NUMERALS))
 
 
 def _possessive(name: str, apostrophe: str) -> str:

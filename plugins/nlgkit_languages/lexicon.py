@@ -1,0 +1,85 @@
+"""Nouns and their classes, from the files in `data/`.
+
+A heading such as `[feminine]`, `[neuter mass]` or `[masculine +e]` describes the entries below it.
+An entry is a noun, a `noun:plural`, or an `-ending`. The longest match wins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from nlgkit.language import NounClass
+
+# "Hallenbad" is a kind of "Bad", but "Brei" is no "Ei", and "Sport" no "Ort".
+_SHORTEST_PART = 3
+
+
+class Noun(NamedTuple):
+    noun_class: NounClass = ""
+    mass: bool = False
+    plural: str | None = None
+    # False if only its ending is known.
+    listed: bool = False
+
+    @property
+    def is_plural(self) -> bool:
+        return self.noun_class.endswith("plural")
+
+
+class Lexicon:
+    """Read on first use. `inflect(noun, rule)` gives a plural; the rule is the heading's `+e`."""
+
+    def __init__(
+        self, code: str, inflect: Callable[[str, str], str | None], compounds: bool = False
+    ) -> None:
+        self._code = code
+        self._inflect = inflect
+        self._compounds = compounds
+
+    def find(self, word: str) -> Noun:
+        """What is known of a word in lower case. Its class is "" if nothing is."""
+        entries = self._entries
+        if word in entries:
+            return entries[word]
+        for cut in range(len(word)):
+            start, end = word[:cut], word[cut:]
+            noun = entries.get("-" + end)
+            if self._compounds and min(cut, len(end)) >= _SHORTEST_PART:
+                noun = noun or entries.get(end)
+            if noun:
+                return noun._replace(plural=noun.plural and start + noun.plural, listed=False)
+        return Noun()
+
+    @cached_property
+    def _entries(self) -> dict[str, Noun]:
+        entries = dict(self.read())
+        for key, noun in list(entries.items()):
+            # An ending such as "-s" says too little to be taken for a plural's.
+            if noun.plural and (noun.listed or len(noun.plural) > 3):
+                gendered = not self._compounds and noun.noun_class != "singular"
+                many = cast(NounClass, f"{noun.noun_class} plural" if gendered else "plural")
+                form = noun.plural if noun.listed else "-" + noun.plural
+                entries.setdefault(form, Noun(many, False, noun.plural, key[0] != "-"))
+        return entries
+
+    def read(self) -> Iterator[tuple[str, Noun]]:
+        """The file's own entries."""
+        path = Path(__file__).with_name("data") / f"{self._code}.txt"
+        for section in path.read_text(encoding="utf-8").split("[")[1:]:
+            heading, _, body = section.partition("]")
+            name, _, rule = heading.partition(" +")
+            mass = name.endswith(" mass")
+            noun_class = cast(NounClass, name.removesuffix(" mass").replace("doubt", ""))
+            for entry in body.split():
+                key, _, irregular = entry.partition(":")
+                word = key.lstrip("-")
+                if not noun_class or mass:
+                    plural = irregular or None
+                elif noun_class.endswith("plural"):
+                    plural = word
+                else:
+                    plural = irregular or self._inflect(word, rule)
+                yield key, Noun(noun_class, mass, plural, key == word)
