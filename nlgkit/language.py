@@ -129,4 +129,7 @@ def _spelt(code: str, number: int, ordinal: bool) -> tuple[str, ...]:
         )
     except (RbnfError, ValueError):
         return ()
-    return tuple(dict.fromkeys([spelt.text, *spelt.text_by_ruleset.values()]))
+    forms = spelt.text_by_ruleset
+    # Where every ordinal has a gender, the masculine is the dictionary's form.
+    first = forms.get("spellout-ordinal") or forms.get("spellout-ordinal-masculine") or spelt.text
+    return tuple(dict.fromkeys([first, *forms.values()]))

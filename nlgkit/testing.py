@@ -16,13 +16,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, cast, get_args
 
 from attrs import evolve
 
 from nlgkit.dataset import Dataset, Fold, Gold, Scope
 from nlgkit.domain import Domain, Source
 from nlgkit.errors import CannotSayError, InputError, NlgkitError
+from nlgkit.language import Language, NounClass
 from nlgkit.learner import Context, Generation, Realiser, Training
 from nlgkit.model import Model, load
 from nlgkit.records import Field, Number, Record, String, leaves
@@ -31,6 +32,10 @@ from nlgkit.training import Recipe, open_source
 
 _VARIANTS = 3
 _STRANGE_TEXTS = ("", "?", "zqx vlorp 42", "的 😀 <b>")
+_WORD_LISTS = (
+    "articles", "prepositions", "conjunctions", "pronouns", "negations", "auxiliaries",
+    "agreeing", "gendered", "abbreviations",
+)  # fmt: skip
 
 # What a model is asked: a text to parse, or records to speak of.
 _Question: TypeAlias = str | tuple[Record, ...]
@@ -126,6 +131,53 @@ def check_metric(name: str, *, registry: Registry | None = None) -> None:
             _require(pickle.loads(pickle.dumps(metric)).score(mixed, references) == score)
         with _promise("`settings` is a string"):
             _require(isinstance(metric.settings(references), str))
+
+
+def check_language(
+    code: str, examples: Sequence[tuple[str, str]] = (), *, registry: Registry | None = None
+) -> None:
+    """Check a language. Each example is a correct text and a value in it: ("an egg", "egg")."""
+    language = (registry or Registry()).language(code)
+    with _checking(f"Language {code}"):
+        with _promise("its `code` is the one that it is registered under, and CLDR knows it"):
+            _require(language.code.lower() == code.lower().replace("-", "_") and language.locale)
+        with _promise("its lists hold single words in lower case, with ' for an apostrophe"):
+            for name in _WORD_LISTS:
+                for word in getattr(language, name):
+                    _require([word] == word.lower().replace("’", "'").split(), f"See {word!r}.")
+        texts = [*_STRANGE_TEXTS, " ", "-", "'", *sorted(language.function_words)]
+        for text in texts:
+            _check_phrase(language, text)
+        with _promise("an ordinal is a string, or None"):
+            _require(all(isinstance(language.ordinal(n), str | None) for n in (0, 1, 2, 21, 1000)))
+        for text, value in examples:
+            _check_joining(language, text, value)
+        with _promise("it can be pickled, for worker processes"):
+            copy = pickle.loads(pickle.dumps(language))
+            _require((copy.code, copy.function_words) == (language.code, language.function_words))
+
+
+def _check_phrase(language: Language, text: str) -> None:
+    with _promise("`join` gives two strings for any two, and `unjoin` one"):
+        for other in _STRANGE_TEXTS:
+            for pair in (language.join(f"{text} ", other), language.join(other, text)):
+                _require([type(each) for each in pair] == [str, str], f"It gave {pair!r}.")
+            _require(isinstance(language.unjoin(f"{text} {other}", [text, other]), str))
+    with _promise("any phrase gets a `NounClass`, and an article and a plural or None"):
+        _require(language.noun_class(text) in get_args(NounClass), f"See {text!r}.")
+        for answer in (language.article(text), language.plural(text)):
+            _require(isinstance(answer, str | None), f"See {text!r}.")
+
+
+def _check_joining(language: Language, text: str, value: str) -> None:
+    with _promise("after `unjoin`, the value stands in the text"):
+        base = language.unjoin(text, [value])
+        _require((start := base.lower().find(value.lower())) >= 0, f"See {value!r} in {base!r}.")
+    with _promise("`join` redoes what `unjoin` undid"):
+        end = start + len(value)
+        so_far = "".join(language.join(base[:start], base[start:end]))
+        joined = "".join(language.join(so_far, base[end:]))
+        _require(joined == text, f"{text!r} came back as {joined!r}.")
 
 
 def _source(

@@ -22,6 +22,7 @@ from nlgkit_languages.romance import Romance
 _CONTRACTED = {"a": "al", "de": "del"}
 _EXPANDED = {"al": "a", "del": "de"}
 _BASE = {"e": "y", "u": "o", "al": "a el", "del": "de el"}
+_FEMININE_BASE = {"el": "la", "un": "una", "al": "a la", "del": "de la"}
 _PREPOSITIONS = frozenset(_CONTRACTED)
 _CONTRACTIONS = frozenset(_EXPANDED)
 _DEFINITE = words("el la los las")
@@ -131,10 +132,10 @@ class Spanish(Romance):
         return undo_before(text, values, self._undone)
 
     def _undone(self, left: str, value: str) -> str:
-        edge = last_word(left, frozenset(_BASE))
-        if not edge:
+        bases = _FEMININE_BASE if first_letters(value).lower() in _STRESSED_A else _BASE
+        if not (edge := last_word(left, frozenset(bases))):
             return left
-        base = edge.replaced(_BASE[edge.word.lower()])
+        base = edge.replaced(bases[edge.word.lower()])
         return base if self.join(base, value) == (left, value) else left
 
     @property

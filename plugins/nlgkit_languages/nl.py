@@ -74,7 +74,9 @@ class Dutch(Language):
         return one_article(edge, right) if edge else (left, right)
 
     def unjoin(self, text: str, values: Iterable[str]) -> str:
-        for end in sorted({end for _, end in occurrences(text, values)}, reverse=True):
+        # After a common noun, an s is a plural's.
+        names = [value for value in values if not value.islower()]
+        for end in sorted({end for _, end in occurrences(text, names)}, reverse=True):
             if (match := _ANY_POSSESSIVE.match(text, end)) and not is_quoted(text, end):
                 base = ("'" if match[1] == "s" else match[1]) + "s" + text[end + 1 :]
                 if self.join(text[:end], base)[1] == text[end:]:

@@ -64,6 +64,8 @@ UNJOINS = [
     ("es", "ruso e inglés", "inglés", "ruso y inglés"),
     ("es", "cerca del puerto", "puerto", "cerca de el puerto"),
     ("es", "cerca del puerto", "el puerto", "cerca de el puerto"),
+    ("es", "cerca del aula", "aula", "cerca de la aula"),
+    ("nl", "Kamers vrij", "kamer", "Kamers vrij"),
     ("nl", "Jans huis", "Jan", "Jan's huis"),
     ("nl", "Kees' huis", "Kees", "Kees's huis"),
     ("nl", "twee kamers", "kamer", "twee kamers"),
