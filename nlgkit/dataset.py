@@ -126,6 +126,20 @@ def hold_out(dataset: Dataset, share: float = 0.2, most: int = 1000, seed: int =
         raise InputError("Testing needs at least two different inputs: one is held out.")
     count = max(1, min(most, round(share * len(items))))
     held = tuple(items[i] for i in sorted(random.Random(seed).sample(range(len(items)), count)))
+    return _fold("held-out", dataset, held)
+
+
+def hold_out_in_turn(dataset: Dataset, size: int, turns: int, seed: int = 0) -> list[Fold]:
+    """Folds that each set aside `size` distinct inputs. No input is set aside twice."""
+    items = group_items(dataset.examples)
+    if len(items) <= size:
+        raise InputError(f"Testing needs at least {size + 1} different inputs.")
+    drawn = tuple(random.Random(seed).sample(items, min(size * turns, len(items))))
+    starts = enumerate(range(0, len(drawn), size), 1)
+    return [_fold(str(turn), dataset, drawn[start : start + size]) for turn, start in starts]
+
+
+def _fold(name: str, dataset: Dataset, held: tuple[Item, ...]) -> Fold:
     inputs = {item.records for item in held}
     rest = tuple(each for each in dataset.examples if each.records not in inputs)
     if dataset.schema.scope is Scope.ONE:
@@ -133,4 +147,4 @@ def hold_out(dataset: Dataset, share: float = 0.2, most: int = 1000, seed: int =
         held = tuple(item for item in held if len(item.records) == 1)
     parses = tuple(Example(item.id, item.references[0], item.records) for item in held)
     gold = Gold() if dataset.schema.scope is Scope.SOME else Gold(parses=parses)
-    return Fold("held-out", evolve(dataset, examples=rest), held, gold)
+    return Fold(name, evolve(dataset, examples=rest), held, gold)

@@ -27,14 +27,19 @@ class Language:
     # Third-person subjects: "it", "they".
     pronouns: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
-    # Other words that claim nothing: "is", "has", "you", "which". Not "only", "very" or "still".
+    # Verbs that claim nothing: "is", "has", "will".
     auxiliaries: frozenset[str] = frozenset()
+    # Other words that claim nothing: "we", "their", "which". Not "only", "very" or "still".
+    pro_forms: frozenset[str] = frozenset()
     # Words whose form depends on the class of a noun: "eine", "im", "elle", "these".
     agreeing: frozenset[str] = frozenset()
     # Words that tell a person's sex and nothing else: "she", "his", "Herr".
     gendered: frozenset[str] = frozenset()
     # Words whose full stop ends no sentence: "approx".
     abbreviations: frozenset[str] = frozenset()
+    # Whether adjectives stand before their noun, and whether nouns have genders.
+    adjectives_first = False
+    has_genders = False
 
     def __init__(self, code: str = "und") -> None:
         self.code = code
@@ -45,6 +50,7 @@ class Language:
             | self.pronouns
             | self.negations
             | self.auxiliaries
+            | self.pro_forms
         )
 
     def join(self, left: str, right: str) -> tuple[str, str]:
@@ -75,7 +81,7 @@ class Language:
         return str(self.locale.plural_form(abs(number)))
 
     def number_words(self, number: int, ordinal: bool = False) -> Sequence[str]:
-        """A number in words, in each of its forms, the plainest first."""
+        """A number in words, in each form the language has, plainest first. Two may be equal."""
         return _spelt(self.code, number, ordinal)
 
     def ordinal(self, number: int) -> str | None:
@@ -132,4 +138,4 @@ def _spelt(code: str, number: int, ordinal: bool) -> tuple[str, ...]:
     forms = spelt.text_by_ruleset
     # Where every ordinal has a gender, the masculine is the dictionary's form.
     first = forms.get("spellout-ordinal") or forms.get("spellout-ordinal-masculine") or spelt.text
-    return tuple(dict.fromkeys([first, *forms.values()]))
+    return first, *(text for _, text in sorted(forms.items()))

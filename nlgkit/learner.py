@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from attrs import field, frozen
 
+from nlgkit.check import Verdict
 from nlgkit.dataset import Dataset, Schema
 from nlgkit.options import NoOptions
 from nlgkit.records import Record
@@ -55,7 +56,7 @@ class Section:
 class Engine(ABC):
     """What a learner learned. It is immutable, safe to share between threads, and picklable.
 
-    An engine gains abilities by having the methods of `Realiser` and `Parser`.
+    An engine gains abilities by having the methods of `Realiser`, `Parser` and `Verifier`.
     """
 
     @abstractmethod
@@ -77,6 +78,12 @@ class Realiser(Protocol):
 class Parser(Protocol):
     def parse(self, text: str) -> tuple[Record, ...]:
         """The records that a text expresses. Empty when it has no parse."""
+
+
+@runtime_checkable
+class Verifier(Protocol):
+    def check(self, records: Sequence[Record], text: str) -> Verdict:
+        """What is wrong with a text about these records, whoever wrote it."""
 
 
 @frozen

@@ -11,7 +11,8 @@ from nlgkit.errors import ModelFileError
 from nlgkit.files import write_atomically
 from nlgkit.limits import MAX_MODEL_BYTES
 
-FORMAT_VERSION = 1
+# Format 2 changed only the phrasebook's state.
+FORMAT_VERSION = 2
 _HEADER, _CONTENT, _ARRAY = "nlgkit.json", "model.json", "__array__"
 
 

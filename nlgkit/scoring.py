@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from statistics import fmean
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from nlgkit.dataset import Fold, Item
+from nlgkit.check import Verdict, copy_check
+from nlgkit.dataset import Example, Fold, Item, Scope
 from nlgkit.domain import Rescoring
 from nlgkit.errors import CannotSayError
-from nlgkit.learner import Context, Generation, Training
+from nlgkit.learner import Context, Generation, Training, Verifier
 from nlgkit.metric import Statistics, total
 from nlgkit.model import Model
 from nlgkit.records import Record, spell
 
 TEXT_METRICS = ("bleu", "nist", "chrf")
+# The examples that are read to see which fields the texts copy.
+_MOST_READ = 3000
 
 
 @frozen
@@ -51,6 +55,8 @@ class Output:
     input: str
     generation: Generation
     problem: str | None = None
+    # What the check found wrong with the text.
+    verdict: Verdict = field(factory=Verdict)
 
 
 def f1(totals: Statistics) -> float:
@@ -70,6 +76,7 @@ def score_fold(
     outputs: list[Output] = []
     if "generate" in model.abilities and fold.items:
         outputs = [_output(model, fold, item) for item in context.track(fold.items, "Generating")]
+        outputs = _checked(model, fold, outputs, context.seed)
         measures = _text_measures(model, fold, outputs, context, metrics)
     tallies = {
         "matching_f1": _matching(training, fold),
@@ -90,6 +97,36 @@ def _output(model: Model, fold: Fold, item: Item) -> Output:
         return Output(item, fold.name, shown, Generation(""), str(error))
 
 
+def _checked(model: Model, fold: Fold, outputs: list[Output], seed: int) -> list[Output]:
+    """The outputs with their verdicts. What a learner says of its own text is not asked."""
+    scope = model.schema.scope
+    # A text that selects among its records owes none of them.
+    if scope is Scope.SOME:
+        return outputs
+    examples = _unambiguous(fold)
+    lacks = copy_check(random.Random(seed).sample(examples, min(len(examples), _MOST_READ)))
+    verifier = model.engine if isinstance(model.engine, Verifier) else None
+
+    def checked(output: Output) -> Output:
+        text, records = output.generation.text, output.item.records
+        if output.problem is not None or (scope is Scope.ONE and len(records) != 1):
+            return output
+        verdict = verifier.check(records, text) if verifier else Verdict()
+        missing = verdict.missing or lacks(text, records)
+        return evolve(output, verdict=evolve(verdict, missing=missing))
+
+    return list(map(checked, outputs))
+
+
+def _unambiguous(fold: Fold) -> Sequence[Example]:
+    """The training examples, each with just the records that its text is about."""
+    if fold.train.schema.scope is Scope.ALL:
+        return fold.train.examples
+    if fold.gold.meanings:
+        return fold.gold.disambiguate(fold.train).examples
+    return [each for each in fold.train.examples if len(each.records) == 1]
+
+
 def _text_measures(
     model: Model, fold: Fold, outputs: list[Output], context: Context, metrics: Sequence[str]
 ) -> dict[str, Measure]:
@@ -102,7 +139,7 @@ def _text_measures(
         rows = metric.statistics(each.hypotheses, each.references)
         settings = metric.settings(each.references)
         measures[each.name] = Measure((rows,), metric.aggregate, metric.pooled, settings)
-    unsaid = [(bool(each.generation.unsaid), 1) for each in outputs]
+    unsaid = [(bool(each.verdict.missing), 1) for each in outputs]
     refused = [(each.problem is not None, 1) for each in outputs]
     measures["unsaid_rate"] = Measure((unsaid,), rate, pooled=True)
     measures["refused_rate"] = Measure((refused,), rate, pooled=True)

@@ -15,7 +15,7 @@ from nlgkit.training import Recipe, open_source
 
 ROOT = Path(__file__).parents[1]
 SAVED = ROOT / "tests" / "core" / "saved"
-SIZES = {"table": 20, "robocup": 80, "atis": 20, "weathergov": 12}
+SIZES = {"table": 20, "robocup": 80, "atis": 20, "weathergov": 40}
 
 
 def cases(registry):

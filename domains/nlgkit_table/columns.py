@@ -1,12 +1,12 @@
 """A column's type, and reading a cell as a value of that type."""
 
 import ast
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from nlgkit.records import String, Value
 from nlgkit.text import one_line
 from nlgkit_table.cells import Cell, clean, fold
-from nlgkit_table.dates import read_date, serial_date, write_date
+from nlgkit_table.dates import in_century, read_date, serial_date, write_date
 from nlgkit_table.numbers import read_number
 
 Type: TypeAlias = Literal["number", "date", "boolean", "category", "string"]
@@ -32,6 +32,8 @@ class Column(TypedDict):
     dates: str
     # Each category, folded, with its usual spelling.
     spellings: dict[str, str]
+    # The middle year of a column of dates, which settles the century of `25/03/55`.
+    year: NotRequired[int]
 
 
 def plain_column(name: str, kind: Type = "category") -> Column:
@@ -82,7 +84,7 @@ def _scalar(cell: str, column: Column) -> Value:
     if kind == "category":
         return column["spellings"].get(fold(text), text)
     if kind == "date" and (moment := read_date(text, column["dates"]) or serial_date(text)):
-        return write_date(moment)
+        return write_date(in_century(moment, text, column["year"]) if "year" in column else moment)
     if kind == "boolean" and (answer := BOOLEANS.get(fold(text))):
         return answer
     return None if text in ABSENT else text

@@ -17,6 +17,8 @@ _YEAR_LAST = re.compile(rf"(\d\d?)(?P<mark>[-/]|\. ?)(\d\d?)(?P=mark)(\d{{4}}|\d
 _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _DAY_AND_YEAR = re.compile(r"\b\d{4}\b|\d[- ][A-Za-z]{3}[- ]\d\d\b")
 _LONGEST = 50
+# With nothing else to go by, two-digit years run from 1969 to 2068.
+_PIVOT = 2018
 
 
 def read_date(cell: str, order: str = "") -> datetime | None:
@@ -31,6 +33,17 @@ def read_date(cell: str, order: str = "") -> datetime | None:
             )
         return readings[order]
     return next(iter(readings.values()), None)
+
+
+def in_century(moment: datetime, cell: str, year: int) -> datetime:
+    """Where the cell has two digits for its year, the date in the century nearest `year`."""
+    # Four digits after a clock time are its zone or a fraction of a second.
+    if re.search(r"\d{4}", re.sub(r":\d\d(\.\d+)?( ?[-+]\d{4})?", "", cell)):
+        return moment
+    try:
+        return moment.replace(moment.year + 100 * ((year - moment.year + 50) // 100))
+    except ValueError:  # 29 February 1900, or a year past 9999
+        return moment
 
 
 def serial_date(cell: str) -> datetime | None:
@@ -66,7 +79,8 @@ def date_readings(cell: str) -> dict[str, datetime]:
         if not dotted:
             found[MONTH_FIRST] = _moment(year, first, second, time)
     elif _MONTH.search(cell) and _DAY_AND_YEAR.search(cell):
-        found[""] = _parse(cell)
+        moment = _parse(cell)
+        found[""] = moment and in_century(moment, cell, _PIVOT)
     return {order: moment for order, moment in found.items() if moment}
 
 

@@ -126,7 +126,8 @@ def _uses(
 
 
 def text_of(row: Cells, text: str) -> str:
-    return one_line(" ".join(items(row.get(text), "")))
+    lines = " ".join(items(row.get(text), "")).splitlines()
+    return "\n".join(map(one_line, lines)).strip()
 
 
 def read_examples(sheet: Sheet, text: str, layout: Layout) -> tuple[tuple[Example, ...], list[str]]:

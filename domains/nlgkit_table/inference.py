@@ -91,6 +91,10 @@ def _infer(name: str, uses: Uses, given: str) -> Column:
     kind = _type(name, counts, sample_evenly(found)) if given in ("", "list") else cast(Type, given)
     column = plain_column(name, kind)
     column["separator"] = separator
+    if kind == "date":
+        moments = (each for item in counts for each in date_readings(one_line(item)).values())
+        if years := sorted(each.year for each in moments):
+            column["year"] = years[len(years) // 2]
     if kind == "category":
         for item, _ in counts.most_common():
             column["spellings"].setdefault(fold(item), one_line(item))

@@ -75,10 +75,10 @@ def run(
         click.echo(textwrap.fill(f"{systems}: {remark}", 100))
 
 
-def score_section(result: Result, title: str = "") -> Section:
+def score_section(result: Result) -> Section:
     seconds = ", ".join(f"{spent:.1f} s to {task}" for task, spent in result.seconds.items())
     return Section(
-        title or f"{result.learner} on {result.domain} ({data_label(result.corpus)}; {seconds})",
+        f"{result.learner} on {result.domain} ({data_label(result.corpus)}; {seconds})",
         ("score", "value", "settings"),
         [(name, f"{each.value:.2f}", each.settings) for name, each in result.measures.items()],
     )

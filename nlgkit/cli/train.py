@@ -1,6 +1,8 @@
 """`nlgkit train`."""
 
 import random
+import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -8,16 +10,19 @@ from attrs import evolve
 
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, note_sample, print_sections, progress_bars
-from nlgkit.cli.run import example_section, score_section
-from nlgkit.dataset import Dataset, Gold, Scope, hold_out
+from nlgkit.dataset import Dataset, Fold, Gold, Scope, hold_out_in_turn
 from nlgkit.errors import NlgkitError
 from nlgkit.experiment import evaluate
 from nlgkit.learner import Context, Section
 from nlgkit.registry import Registry
+from nlgkit.scoring import Output
 from nlgkit.training import DEFAULT_DOMAIN, DEFAULT_LEARNER, Recipe, open_source
 
-# The held-out test trains a second model, so it is kept small.
-_FEWEST_TO_TEST, _MOST_TESTED, _MOST_RETRAINED = 10, 100, 3000
+# The held-out test trains a model for each fold, so it is kept small.
+_FEWEST_TO_TEST, _MOST_TESTED, _MOST_RETRAINED = 10, 100, 1000
+# A fold of fewer inputs than this says too little alone.
+_ENOUGH_TESTED, _TURNS = 20, 2
+_SHOWN = 5
 
 
 @click.command()
@@ -65,7 +70,8 @@ def train(
         context = Context(registry, seed, progress)
         model, _ = recipe.fit(dataset, gold, context)
         model.save(output)
-        tested = _test(recipe, dataset, context) if test and domain == DEFAULT_DOMAIN else []
+        testable = domain == DEFAULT_DOMAIN and "generate" in model.abilities
+        tested = _test(recipe, dataset, context) if test and testable else []
     read = Section("Data", ("",), [(line,) for line in dataset.notes])
     print_sections(section for section in [read, *model.report, *tested] if section.rows)
     note(f"Saved {output}.")
@@ -75,14 +81,48 @@ def _test(recipe: Recipe, dataset: Dataset, context: Context) -> list[Section]:
     if dataset.schema.scope is Scope.ONE or len(dataset.examples) < _FEWEST_TO_TEST:
         return []
     try:
-        fold = hold_out(dataset, 0.1, _MOST_TESTED, context.seed)
-        rest = fold.train.examples
-        if len(rest) > _MOST_RETRAINED:
-            rest = tuple(random.Random(context.seed).sample(rest, _MOST_RETRAINED))
-        fold = evolve(fold, train=evolve(fold.train, examples=rest), gold=Gold())
-        result = evaluate(recipe, [fold], context, metrics=("bleu", "chrf"))
+        folds = _folds(dataset, context.seed)
+        result = evaluate(recipe, folds, context, metrics=())
     except NlgkitError as error:
         note(f"No held-out test: {error}")
         return []
-    title = f"Quality on {len(fold.items):,} held-out inputs, after training on {len(rest):,} rows"
-    return [score_section(result, title), example_section(result)]
+    rows = max(len(fold.train.examples) for fold in folds)
+    return _report(result.outputs, rows)
+
+
+def _folds(dataset: Dataset, seed: int) -> list[Fold]:
+    """A fifth of the inputs is held out, and on a small table another fifth after it."""
+    inputs = len({each.records for each in dataset.examples})
+    size = max(1, min(_MOST_TESTED, round(inputs / 5)))
+    folds = []
+    for fold in hold_out_in_turn(dataset, size, _TURNS if size < _ENOUGH_TESTED else 1, seed):
+        rest = fold.train.examples
+        if len(rest) > _MOST_RETRAINED:
+            rest = tuple(random.Random(seed).sample(rest, _MOST_RETRAINED))
+        folds.append(evolve(fold, train=evolve(fold.train, examples=rest), gold=Gold()))
+    return folds
+
+
+def _report(outputs: Sequence[Output], rows: int) -> list[Section]:
+    refused = [each for each in outputs if each.problem is not None]
+    failed = [each for each in outputs if not each.verdict.ok]
+    passed = [each for each in outputs if each.problem is None and each.verdict.ok]
+    share = (
+        f"{len(passed)} of {len(outputs)} held-out rows ({len(passed) / len(outputs):.0%}) "
+        f"got a text that passed the check; {len(refused)} got none and {len(failed)} failed it."
+    )
+    how = f"Each was tried on a model of {rows:,} other rows. The saved model learned from all."
+    texts = [(_input(each), each.generation.text) for each in passed]
+    reasons = {str(each.problem): each for each in refused}
+    refusals = [(_input(each), reason) for reason, each in reasons.items()]
+    faults = list({each.generation.text: f"It {each.verdict}." for each in failed}.items())
+    return [
+        Section("Held-out rows", ("",), [(share,), (how,)]),
+        Section("Texts for held-out rows", ("input", "text"), texts[:_SHOWN]),
+        Section("Held-out rows that got no text", ("input", "why"), refusals[:_SHOWN]),
+        Section("Held-out texts that failed the check", ("text", "why"), faults[:_SHOWN]),
+    ]
+
+
+def _input(output: Output) -> str:
+    return textwrap.shorten(output.input, 200, placeholder=" ...")

@@ -64,9 +64,9 @@ class _Lines(Writer[str]):
         for row, answer in answers:
             # A row with no text keeps its line, so that line N belongs to row N.
             for each in [Generation("")] if isinstance(answer, str) else answer:
-                lines.append(" ".join(each.text.splitlines()))
+                lines.append(_on_one_line(each.text))
                 if self.layout.explain:
-                    lines += [f"  {line}" for line in _explanation(row, each)]
+                    lines += [f"  {_on_one_line(line)}" for line in _explanation(row, each)]
             if self.layout.variants or self.layout.explain:
                 lines.append("")
         return encodable("".join(f"{line}\n" for line in lines))
@@ -75,6 +75,10 @@ class _Lines(Writer[str]):
         for text in batches:
             file.write(printable(text) if file.isatty() else text)
             file.flush()
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(filter(None, text.splitlines()))
 
 
 class _JsonLines(_Lines):

@@ -44,6 +44,8 @@ _LEXICON = Lexicon("de", _inflected, compounds=True)
 
 
 class German(Language):
+    adjectives_first = True
+    has_genders = True
     articles = _ARTICLES
     prepositions = _CONTRACTIONS | words("""
         ab an auf aus außer außerhalb bei binnen bis durch entlang für gegen gegenüber gemäß hinter
@@ -52,13 +54,15 @@ class German(Language):
     conjunctions = words("und aber oder denn doch sondern sowie während wobei obwohl")
     pronouns = words("er sie es")
     negations = _NO | words("nicht nichts nie niemals niemand nein ohne weder")
-    auxiliaries = _DETERMINERS | words("""
-        bin bist ist sind seid war warst waren wart gewesen sei wäre wären haben habe hast hat habt
-        hatte hatten hätte hätten gehabt werden werde wirst wird werdet wurde wurden würde würden
-        worden können kann kannst könnt konnte konnten könnte könnten müssen muss musst müsst
-        musste mussten sollen soll sollst sollte sollten dürfen darf darfst wollen will möchte
-        möchten ich mich mir du dich dir wir uns euch ihn ihm ihnen sich man dies hier da dass ob
-        wenn als wie wo was wer""")
+    auxiliaries = words("""
+        bin bist ist sind seid war warst waren wart gewesen sei wäre wären haben habe hast hat
+        habt hatte hatten hätte hätten gehabt werden werde wirst wird werdet wurde wurden würde
+        würden worden können kann kannst könnt konnte konnten könnte könnten müssen muss musst
+        müsst musste mussten sollen soll sollst sollte sollten dürfen darf darfst wollen will
+        möchte möchten""")
+    pro_forms = _DETERMINERS | words("""
+        ich mich mir du dich dir wir uns euch ihn ihm ihnen sich man dies hier da dass ob wenn
+        als wie wo was wer""")
     agreeing = _ARTICLES | _CONTRACTIONS | _DETERMINERS | _NO | pronouns | words("ihn ihm")
     # "er" and "sie" are left out: they also stand for things.
     gendered = words("herr herrn frau hr fr")

@@ -92,6 +92,7 @@ def _is_spelt(word: str) -> bool:
 
 
 class English(Language):
+    adjectives_first = True
     articles = _ARTICLES
     prepositions = words("""
         aboard about above across after against along alongside amid amidst among amongst around
@@ -106,11 +107,12 @@ class English(Language):
         couldn't didn't doesn't don't hadn't hasn't haven't isn't mightn't mustn't needn't shan't
         shouldn't wasn't weren't won't wouldn't""")
     auxiliaries = words("""
-        am is are was were be been being has have had having do does did can could may might must
-        shall should will would 's 'll 're 've 'd 'm i me my mine myself we us our ours ourselves
-        you your yours yourself yourselves its itself them their theirs themselves him his himself
-        her hers herself this that these those there here which who whom whose what where when
-        whether if than""")
+        am is are was were be been being has have had having do does did can could may might
+        must shall should will would 's 'll 're 've 'd 'm""")
+    pro_forms = words("""
+        i me my mine myself we us our ours ourselves you your yours yourself yourselves its
+        itself them their theirs themselves him his himself her hers herself this that these
+        those there here which who whom whose what where when whether if than""")
     agreeing = words("a an it they its their them itself themselves this these those")
     gendered = words("""
         he she him her his hers himself herself mr mrs ms miss sir madam""")

@@ -62,6 +62,7 @@ _LEXICON = Lexicon("es", _plural)
 
 
 class Spanish(Romance):
+    has_genders = True
     articles = words("el la los las lo un una unos unas")
     prepositions = words("""
         a al ante bajo con contra de del desde durante en entre hacia hasta mediante para por
@@ -70,15 +71,17 @@ class Spanish(Romance):
     pronouns = words("él ella ellos ellas ello")
     negations = words("no ni sin nunca jamás nada nadie ningún ninguno ninguna tampoco")
     auxiliaries = words("""
-        ser soy eres es somos sois son era eran fue fueron será serán sería serían sea sean sido
-        siendo estar estoy estás está estamos estáis están estaba estaban estuvo estuvieron estará
-        estarán esté estén haber he has ha hemos habéis han hay había habían hubo habrá habrán
-        haya tener tengo tienes tiene tenemos tenéis tienen tenía tenían tuvo tendrá tendrás
-        tendrán puedo puedes puede podemos podéis pueden podrá podrás podrán debe debes deben yo
-        me mí tú te ti usted ustedes nosotros nosotras nos vosotros vosotras os se le les mi mis
-        tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras este
-        esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos aquellas que
-        quien quienes cual cuales cuyo cuya cuyos cuyas donde cuando como si""")
+        ser soy eres es somos sois son era eran fue fueron será serán sería serían sea sean
+        sido siendo estar estoy estás está estamos estáis están estaba estaban estuvo
+        estuvieron estará estarán esté estén haber he has ha hemos habéis han hay había habían
+        hubo habrá habrán haya tener tengo tienes tiene tenemos tenéis tienen tenía tenían tuvo
+        tendrá tendrás tendrán puedo puedes puede podemos podéis pueden podrá podrás podrán
+        debe debes deben""")
+    pro_forms = words("""
+        yo me mí tú te ti usted ustedes nosotros nosotras nos vosotros vosotras os se le les mi
+        mis tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras
+        este esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos
+        aquellas que quien quienes cual cuales cuyo cuya cuyos cuyas donde cuando como si""")
     agreeing = words("""
         el la los las un una unos unas al del este esta estos estas ese esa esos esas aquel
         aquella aquellos aquellas él ella ellos ellas nuestro nuestra nuestros nuestras vuestro

@@ -83,6 +83,7 @@ _VERBS = tuple(
 
 
 class French(Romance):
+    has_genders = True
     articles = words("le la les l' un une des du")
     prepositions = words("""
         à au aux après auprès autour avant avec chez contre d' dans de depuis derrière des dès
@@ -92,15 +93,16 @@ class French(Romance):
     pronouns = words("il elle ils elles")
     negations = words("ne n' pas non ni sans jamais aucun aucune rien nul nulle guère")
     auxiliaries = words("""
-        être suis es est sommes êtes sont étais était étions étiez étaient été étant serai seras
-        sera serons serez seront serait seraient soit soient fut furent avoir ai as a avons avez
-        ont avais avait avions aviez avaient eu ayant aurai auras aura aurons aurez auront aurait
-        auraient ait aient peux peut pouvons pouvez peuvent pourra pourrez pourront pourrait dois
-        doit devons devez doivent devra devrez devront devrait je j' me m' moi tu te t' toi nous
-        vous on se s' soi lui eux y mon ma mes ton ta tes son sa ses notre nos votre vos leur
-        leurs ce c' cet cette ces ceci cela ça celui celle ceux celles ci voici voilà qui que qu'
-        quoi dont où lequel laquelle lesquels lesquelles auquel duquel quand lorsque lorsqu' si
-        comme""")
+        être suis es est sommes êtes sont étais était étions étiez étaient été étant serai
+        seras sera serons serez seront serait seraient soit soient fut furent avoir ai as a
+        avons avez ont avais avait avions aviez avaient eu ayant aurai auras aura aurons aurez
+        auront aurait auraient ait aient peux peut pouvons pouvez peuvent pourra pourrez
+        pourront pourrait dois doit devons devez doivent devra devrez devront devrait""")
+    pro_forms = words("""
+        je j' me m' moi tu te t' toi nous vous on se s' soi lui eux y mon ma mes ton ta tes son
+        sa ses notre nos votre vos leur leurs ce c' cet cette ces ceci cela ça celui celle ceux
+        celles ci voici voilà qui que qu' quoi dont où lequel laquelle lesquels lesquelles
+        auquel duquel quand lorsque lorsqu' si comme""")
     agreeing = words("""
         le la les l' un une des du au aux ce cet cette ces il elle ils elles mon ma mes ton ta tes
         son sa ses notre nos votre vos leur leurs celui celle ceux celles lequel laquelle lesquels

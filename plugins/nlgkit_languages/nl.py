@@ -44,6 +44,8 @@ _LEXICON = Lexicon("nl", _inflected, compounds=True)
 
 
 class Dutch(Language):
+    adjectives_first = True
+    has_genders = True
     articles = words("de het een 't")
     prepositions = words("""
         aan achter behalve beneden bij binnen boven buiten dankzij door gedurende in inclusief
@@ -53,11 +55,12 @@ class Dutch(Language):
     pronouns = words("hij zij ze het")
     negations = words("niet geen nooit niets niks niemand nergens nee noch zonder")
     auxiliaries = words("""
-        ben bent is zijn was waren geweest hebben heb hebt heeft had hadden gehad worden word wordt
-        werd werden geworden zullen zal zult zou zouden kunnen kan kun kunt kon konden moeten moet
-        moest moesten mogen mag mocht willen wil wilt ik me mij mijn jij je jou jouw u uw wij we
-        ons onze jullie hem haar hen hun zich men deze dit die dat er hier daar welk welke wie wat
-        waar wanneer als dan 's""")
+        ben bent is zijn was waren geweest hebben heb hebt heeft had hadden gehad worden word
+        wordt werd werden geworden zullen zal zult zou zouden kunnen kan kun kunt kon konden
+        moeten moet moest moesten mogen mag mocht willen wil wilt""")
+    pro_forms = words("""
+        ik me mij mijn jij je jou jouw u uw wij we ons onze jullie hem haar hen hun zich men
+        deze dit die dat er hier daar welk welke wie wat waar wanneer als dan 's""")
     agreeing = words("de het deze dit die dat ons onze welk welke elk elke hij zij ze")
     gendered = words("hij zij hem haar meneer mevrouw dhr mevr mw")
     abbreviations = words("""

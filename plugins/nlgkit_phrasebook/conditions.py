@@ -1,91 +1,110 @@
-"""Conditions on an input, under which some wording is true."""
+"""Preconditions: tests on a row, under which some wording is true."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from attrs import frozen
+from nlgkit.records import Number, spell
+from nlgkit_phrasebook.lexicon import Lexicon
+from nlgkit_phrasebook.rows import Row, label_of
 
-from nlgkit.records import Number
-from nlgkit_phrasebook.facts import Fact
-
-# `given`: whether `a` has a value. `value`: its label. `number`: its size. `one`: whether it is
-# one, or a list of one. `order`: how `a` compares with `b`, or with zero. `gap`: a - b.
-# `distance`: |a - b|. `ending`: a number's last digit, on which ordinals and plurals depend.
-# `any`: whether some fact, of kind `a` if that is named, has the label `b`.
-Test = Literal["given", "value", "number", "one", "ending", "order", "gap", "distance", "any"]
-ORDERED = ("number", "gap", "distance")
-ABSENT = ""
+# The outcome of any test on an empty cell.
+EMPTY = ""
+GIVEN = "given"
+SIGNS = ("negative", "zero", "positive")
+COUNTS = ("one", "two", "few", "many", "other")
+# The class of a noun that neither the book nor its language knows.
+UNKNOWN = "unknown"
 
 
 class Feature(NamedTuple):
-    test: Test
-    a: str
-    b: str = ""
+    """A test on one value.
 
-    def read(self, facts: Mapping[str, Fact]) -> str | float:
-        """This feature's outcome for an input's facts by key. `ABSENT` where it has none."""
-        test, a, b = self
-        if test == "any":
-            found = any(f.label == b and a in ("", f.slot.kind) for f in facts.values())
-            return "yes" if found else "no"
-        fact = facts.get(a)
-        if test == "given":
-            return "yes" if fact else "no"
-        if fact is None:
-            return ABSENT
+    | test | outcomes |
+    | `given` | `GIVEN` |
+    | `value` | the value, in lower case |
+    | `sign` | `SIGNS` |
+    | `count` | `COUNTS`: the plural class of a number, or of a list's length |
+    | `class` | the noun's class, such as "feminine" |
+    | `order` | "<", "=" or ">", against another name or a number. Unequal texts give "≠" |
+    """
+
+    test: Literal["given", "value", "sign", "count", "class", "order"]
+    name: str
+    other: str | float = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        paired = isinstance(self.other, str) and self.other
+        return (self.name, str(self.other)) if paired else (self.name,)
+
+    def read(self, row: Row, lexicon: Lexicon) -> str:
+        test, name, other = self
+        if (value := row.get(name)) is None:
+            return EMPTY
         if test == "value":
-            return fact.label
-        if test == "one":
-            return "yes" if is_one(fact) else "no"
-        other = facts[b].value if b in facts else None if b else Number(0, "0")
-        if not isinstance(fact.value, Number) or not isinstance(other, Number):
-            return ABSENT
-        gap = fact.value.value - other.value
-        if test == "ending":
-            return (
-                "11 to 14"
-                if 11 <= abs(gap) % 100 <= 14
-                else f"{abs(gap) % 10:g}"
-                if gap % 1 == 0
-                else "a fraction"
-            )
-        if test == "distance":
-            return abs(gap)
-        return gap if test in ORDERED else "<" if gap < 0 else ">" if gap > 0 else "="
+            return label_of(value)
+        if test == "given":
+            return GIVEN
+        if test == "class":
+            if isinstance(value, tuple) and len(value) > 1:
+                return "plural"
+            return lexicon.noun_class(spell(value)) or UNKNOWN
+        if test == "count":
+            if isinstance(value, tuple):
+                one = len(value) == 1 and "plural" not in lexicon.noun_class(spell(value))
+                return "one" if one else "other"
+            found = lexicon.language.plural_class(value.value) if isinstance(value, Number) else ""
+            return found if found in COUNTS else "other"
+        if test == "sign":
+            if not isinstance(value, Number):
+                return UNKNOWN
+            return SIGNS[(value.value >= 0) + (value.value > 0)]
+        if isinstance(other, str):
+            if (partner := row.get(other)) is None:
+                return EMPTY
+            if not (isinstance(value, Number) and isinstance(partner, Number)):
+                return "=" if label_of(value) == label_of(partner) else "≠"
+            other = partner.value
+        if not isinstance(value, Number):
+            return "≠"
+        return "<" if value.value < other else ">" if value.value > other else "="
 
 
-@frozen(cache_hash=True)
-class Condition:
-    """A feature's outcome is one of `outcomes`, or lies between `low` and `high`."""
+class Condition(NamedTuple):
+    """A feature has one of some outcomes or, if `negated`, none of them."""
 
     feature: Feature
-    outcomes: tuple[str, ...] = ()
-    low: float | None = None
-    high: float | None = None
-    # The outcome is none of `outcomes`.
+    outcomes: frozenset[str]
     negated: bool = False
 
-    def allows(self, outcome: str | float) -> bool:
-        if isinstance(outcome, str):
-            return (outcome in self.outcomes) != self.negated
-        low = -math.inf if self.low is None else self.low
-        return low <= outcome <= (math.inf if self.high is None else self.high)
+    def allows(self, outcome: str) -> bool:
+        return (outcome in self.outcomes) != self.negated
 
-    def holds(self, facts: Mapping[str, Fact]) -> bool:
-        return self.allows(self.feature.read(facts))
+    def holds(self, row: Row, lexicon: Lexicon) -> bool:
+        return self.allows(self.feature.read(row, lexicon))
+
+
+def has_value(name: str, *labels: str) -> Condition:
+    return Condition(Feature("value", name), frozenset(labels))
+
+
+def at_least(name: str, bound: float) -> Condition:
+    return Condition(Feature("order", name, bound), frozenset("=>"))
+
+
+def at_most(name: str, bound: float) -> Condition:
+    return Condition(Feature("order", name, bound), frozenset("<="))
 
 
 class Checklist:
     """Many conditions checked at once: each is a bit of one integer."""
 
-    def __init__(self, conditions: Iterable[Condition]) -> None:
+    def __init__(self, conditions: Iterable[Condition], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._bits = {each: 1 << n for n, each in enumerate(dict.fromkeys(conditions))}
-        self._by_feature: dict[Feature, list[Condition]] = {}
+        self._all_but_negated = self.mask(each for each in self._bits if not each.negated)
         self._by_outcome: dict[Feature, dict[str, int]] = {}
-        self._negated = self.mask(each for each in self._bits if each.negated)
         for condition, bit in self._bits.items():
-            self._by_feature.setdefault(condition.feature, []).append(condition)
             masks = self._by_outcome.setdefault(condition.feature, {})
             for outcome in condition.outcomes:
                 masks[outcome] = masks.get(outcome, 0) | bit
@@ -96,25 +115,9 @@ class Checklist:
     def conditions(self, mask: int) -> list[Condition]:
         return [condition for condition, bit in self._bits.items() if mask & bit]
 
-    def failed(self, facts: Sequence[Fact]) -> int:
+    def failed(self, row: Row) -> int:
         """The bits of the conditions that do not hold."""
-        keyed, held = by_key(facts), 0
+        matched, lexicon = 0, self._lexicon
         for feature, masks in self._by_outcome.items():
-            if isinstance(outcome := feature.read(keyed), str):
-                held |= masks.get(outcome, 0)
-            else:
-                held |= self.mask(c for c in self._by_feature[feature] if c.allows(outcome))
-        return ((1 << len(self._bits)) - 1) ^ held ^ self._negated
-
-
-def by_key(facts: Sequence[Fact]) -> dict[str, Fact]:
-    return {fact.slot.key: fact for fact in facts}
-
-
-def is_one(fact: Fact) -> bool:
-    value = fact.value
-    return (
-        value.value == 1
-        if isinstance(value, Number)
-        else isinstance(value, tuple) and len(value) == 1
-    )
+            matched |= masks.get(feature.read(row, lexicon) if feature[1] in row else EMPTY, 0)
+        return matched ^ self._all_but_negated

@@ -1,166 +1,227 @@
-"""The engines that write from a phrasebook."""
+"""The engine: it plans, writes, checks and parses by a book."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from nlgkit.check import Verdict
 from nlgkit.errors import CannotSayError, unknown
+from nlgkit.language import Language
 from nlgkit.learner import Engine, Generation, Section, State
-from nlgkit.records import Record, spell
-from nlgkit_phrasebook.book import Book, book_to_json
-from nlgkit_phrasebook.conditions import by_key
-from nlgkit_phrasebook.facts import ACT, Fact, fixed_fact, numbered_stem, place_of
-from nlgkit_phrasebook.links import Vector, renumber
-from nlgkit_phrasebook.menus import Need
+from nlgkit.records import Record, Value, spell
+from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
+from nlgkit_phrasebook.book_file import write_book
+from nlgkit_phrasebook.checking import BookChecker
+from nlgkit_phrasebook.conditions import Checklist
+from nlgkit_phrasebook.filling import Filler
+from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
+from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.parsing import PhraseParser
-from nlgkit_phrasebook.search import Search, Task
-from nlgkit_phrasebook.surface import write
+from nlgkit_phrasebook.planning import Plan, Planner, Situation
+from nlgkit_phrasebook.rows import TYPE, Place, Row, numbered_stem
+from nlgkit_phrasebook.settings import SPARE_PLANS
+from nlgkit_phrasebook.writing import write
+
+if TYPE_CHECKING:
+    from nlgkit_phrasebook.parsing import BookParser
+
+Texts = dict[str, dict[Slot, str | None]]
 
 
 class BookEngine(Engine):
-    def __init__(self, book: Book, options: Options) -> None:
-        self.book, self.options = book, options
-        self._required = named_kinds(book, options.require)
-        self._ignored = named_kinds(book, options.ignore)
+    def __init__(self, book: Book, language: Language, options: Options) -> None:
+        self.book, self.language, self.options = book, language, options
+        self.lexicon = Lexicon(language, book.lexicon)
+        self.required = named_columns(book, options.require)
+        self.ignored = named_columns(book, options.ignore)
+        phrases = [each for template in book.templates for each in template.phrase.walk()]
+        self.checklist = Checklist(
+            (c for each in [*phrases, *book.columns.values()] for c in each.conditions),  # type: ignore[attr-defined]
+            self.lexicon,
+        )
+        groups = {each.name: partial(self._group_writer, each) for each in book.groups}
+        self.filler = Filler(book, self.lexicon, groups)
+        self.checker = BookChecker(book, self.checklist, language)
 
-    @abstractmethod
-    def edited(self, book: Book, numbers: dict[int, int]) -> "BookEngine":
-        """This engine with another book, given the new number of each phrase that is left."""
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.book, self.language, self.options)
+
+    def state(self) -> State:
+        return {"lines": list(write_book(self.book))}
+
+    def edited(self, book: Book, language: Language) -> BookEngine:
+        """This engine with another book."""
+        return type(self)(book, language, self.options)
 
     def describe(self) -> list[Section]:
         from nlgkit_phrasebook.report import describe_book
 
-        return describe_book(self.book, self.options)
+        return describe_book(self.book)
+
+    def _group_writer(self, group: Group, format: Format) -> Writer:
+        columns = {stem: Column(stem, duty="required") for stem in group.stems}
+        templates = (Template(group.member, "first", 0),)
+        book = Book(columns=columns, lexicon=self.book.lexicon, templates=templates, capitals=False)
+        member = RowEngine(book, self.language, Options())
+        joints = arguments(read_filters(format).get("list", ""))
+
+        def write_group(members: Value) -> str | None:
+            try:
+                items = [member.realise([each])[0].text for each in members]  # type: ignore[union-attr,list-item]
+            except CannotSayError:
+                return None
+            return join_items(items, joints, self.language)
+
+        return write_group
 
 
-class ChainEngine(BookEngine):
+class RowEngine(BookEngine):
     """For inputs whose facts are all meant: a table's row, or one event."""
 
-    def __init__(self, book: Book, links: Vector, options: Options) -> None:
-        super().__init__(book, options)
-        self.links = links
-        self._search = Search(book, links)
-        self._worded = {kind for phrase in book.phrases for kind, _ in phrase.covers[1:]}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.book, self.links, self.options)
-
-    def state(self) -> State:
-        return {"book": book_to_json(self.book), "links": self.links}
+    def __init__(self, book: Book, language: Language, options: Options) -> None:
+        super().__init__(book, language, options)
+        self.planner = Planner(book, self.checklist)
+        self._duties = {
+            name: (
+                self.planner.bits[name],
+                "required" if forced else column.duty,
+                0 if forced else self.checklist.mask(column.conditions),
+            )
+            for name, column in book.columns.items()
+            for forced in [name in self.required]
+        }
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
-        facts = self._facts(records)
-        task = self._task(records[0].type if self.book.layout.acts else "", facts)
-        plans, unsaid = self._search.plans(task, n), list[Fact]()
-        if not plans:
-            task, unsaid = self._without_unsayable(task, facts)
-            plans = self._search.plans(task, n) if self.options.partial and unsaid else []
-        if not plans:
-            raise CannotSayError(self._reason(task, facts, unsaid))
-        names = tuple(fact.slot.field or fact.slot.kind for fact in unsaid)
-        texts: dict[str, Generation] = {}
-        for plan in plans:
-            generation = write(self.book, plan, facts, names)
-            texts.setdefault(generation.text, generation)
-            if len(texts) == n:
-                break
-        return list(texts.values())
+        row, places = self._row(records)
+        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
+        situation = self._situation(row, texts)
+        found: dict[str, Generation] = {}
+        verdict = Verdict()
+        for plan in self._plans(situation, n):
+            unsaid = self.planner.names(plan.unsaid) if plan.unsaid else []
+            unsaid += [name for name in row if name not in self._duties]
+            if unsaid and not self.options.partial:
+                raise self._refusal(row, texts, situation, unsaid)
+            generation = self._write(plan, texts, places, unsaid)
+            owed = situation.required & ~plan.unsaid
+            if (verdict := self._check(generation.text, texts, owed, situation)).ok:
+                found.setdefault(generation.text, generation)
+                if len(found) == n:
+                    break
+        if found:
+            return list(found.values())
+        if not verdict.ok:
+            raise CannotSayError(f"The text for this row fails the check: it {verdict}.")
+        raise self._refusal(row, texts, situation, [])
+
+    def check(self, records: Sequence[Record], text: str) -> Verdict:
+        """Check any text against an input."""
+        row, _ = self.filler.row(records, self.ignored)
+        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
+        situation = self._situation(row, texts)
+        return self._check(text, texts, situation.required, situation)
 
     def parse(self, text: str) -> tuple[Record, ...]:
         return self._parser.parse(text)
 
-    def edited(self, book: Book, numbers: dict[int, int]) -> "ChainEngine":
-        return ChainEngine(book, renumber(self.links, numbers), self.options)
-
     @cached_property
-    def _parser(self) -> PhraseParser:
-        return PhraseParser(self.book)
+    def _parser(self) -> BookParser:
+        from nlgkit_phrasebook.parsing import BookParser
 
-    def _facts(self, records: Sequence[Record]) -> list[Fact]:
-        book = self.book
-        if len(records) > 1 and not book.layout.qualified:
+        return BookParser(self.book, self.lexicon)
+
+    def _row(self, records: Sequence[Record]) -> tuple[Row, Mapping[str, Sequence[Place]]]:
+        layout = self.book.layout
+        if len(records) != 1 and not layout.qualified:
             raise CannotSayError(f"This model says one record at a time, not {len(records)}.")
-        if book.layout.acts and records[0].type not in book.shapes:
-            raise CannotSayError(
-                f"No example is of type {records[0].type!r}. Known: {', '.join(book.shapes)}."
-            )
-        facts = book.layout.facts(records)
-        if book.layout.acts and len(shapes := book.shapes[records[0].type]) == 1:
-            # Where a type always has the same fields, its own wording is in their phrases.
-            given = {fact.slot.kind for fact in facts}
-            for kind in filter(None, next(iter(shapes)).split("\t")):
-                if kind not in given and book.columns[kind].required:
-                    raise CannotSayError(f"Every example of type {records[0].type!r} has {kind}.")
-        facts = [fact for fact in facts if fact.slot.kind not in self._ignored]
-        if not facts or (facts[0].slot.kind == ACT and ACT not in book.columns):
+        if len(layout.types) > 1 and records[0].type not in layout.types:
+            known = ", ".join(layout.types)
+            raise CannotSayError(f"No example is of type {records[0].type!r}. Known: {known}.")
+        row, places = self.filler.row(records, self.ignored)
+        if not row or (TYPE in row and TYPE not in self._duties):
             raise CannotSayError("The row has no values to say.")
-        keyed = by_key(facts) if book.fixed else {}
-        due = (kind for kind, when in book.fixed.items() if all(c.holds(keyed) for c in when))
-        return facts + [fixed_fact(kind) for kind in due]
+        return row, places
 
-    def _task(self, act: str, facts: list[Fact]) -> Task:
-        keyed, needs, required, allowed = by_key(facts), [], 0, 0
-        for index, fact in enumerate(facts):
-            kind = fact.slot.kind
-            if (column := self.book.columns.get(kind)) is None:
-                needs.append(Need(act, kind))
-                required |= 1 << index
-                continue
-            place = place_of(fact, facts)
-            needs.append(Need(act, kind, column.class_of(fact), column.can_copy(fact), place))
-            required |= (kind in self._required or column.requires(fact, keyed)) << index
-            allowed |= (column.rate > 0) << index
-        slots = tuple([fact.slot for fact in facts])
-        failed = self._search.checklist.failed(facts)
-        return Task(act, slots, tuple(needs), required, allowed, failed)
+    def _situation(self, row: Row, texts: Texts) -> Situation:
+        failed = self.checklist.failed(row)
+        given = required = preferred = 0
+        for name in row:
+            bit, duty, conditions = self._duties.get(name) or (0, "", 0)
+            given |= bit
+            if not conditions & failed:
+                required |= bit * (duty == "required")
+                preferred |= bit * (duty == "preferred")
+        unwritable = [slot for own in texts.values() for slot, text in own.items() if not text]
+        return Situation(failed, given, required, preferred, frozenset(unwritable))
 
-    def _without_unsayable(self, task: Task, facts: list[Fact]) -> tuple[Task, list[Fact]]:
-        """The task without the facts that stand in the way of a text, and those facts."""
-        due = [index for index in range(len(facts)) if task.required >> index & 1]
-        stuck = [
-            index
-            for index in due
-            if not self._search.usable(task.needs[index], task.failed)
-            if facts[index].slot.kind not in self._worded or not task.needs[index].value_class
-        ]
-        for dropped in [stuck, *([*stuck, index] for index in reversed(due) if index not in stuck)]:
-            mask = ~sum(1 << index for index in dropped)
-            rest = task._replace(required=task.required & mask, allowed=task.allowed & mask)
-            if dropped and self._search.plans(rest, 1):
-                return rest, [facts[index] for index in dropped]
-        return task, [facts[index] for index in stuck]
+    def _plans(self, situation: Situation, n: int) -> Iterator[Plan]:
+        """The best plans and then, for texts that are equal or fail the check, some more."""
+        yield from self.planner.plans(situation, n)
+        yield from self.planner.plans(situation, 2 * n + SPARE_PLANS)
 
-    def _reason(self, task: Task, facts: list[Fact], unsaid: list[Fact]) -> str:
-        from nlgkit_phrasebook.report import describe_conditions
+    def _write(
+        self, plan: Plan, texts: Texts, places: Mapping[str, Sequence[Place]], unsaid: list[str]
+    ) -> Generation:
+        text, spans = write(
+            [sentence.form.pieces for sentence in plan.sentences],
+            lambda slot: texts[slot.name][slot] or "",
+            places,
+            self.language,
+            capitals=self.book.capitals,
+            space=self.book.space,
+        )
+        fields = (at.field or name for name in unsaid for at in places.get(name, ()))
+        return Generation(text, spans, tuple(dict.fromkeys(fields)) if unsaid else ())
 
-        cure = "Add an example like this row, or a phrase (`nlgkit phrases`)."
+    def _check(self, text: str, texts: Texts, owed: int, situation: Situation) -> Verdict:
+        forms = {name: filter(None, set(own.values())) for name, own in texts.items()}
+        return self.checker.check(text, forms, self.planner.names(owed), situation.failed)
+
+    def _refusal(
+        self, row: Row, texts: Texts, situation: Situation, unsaid: list[str]
+    ) -> CannotSayError:
+        from nlgkit_phrasebook.syntax import show_condition
+
+        cure = "Add an example like this row, or a sentence (`nlgkit phrases`)."
         if not unsaid:
-            return f"No learned phrases fit these values together. {cure}"
-        values = ", ".join(f"{f.slot.field or 'type'} = {spell(f.value)[:60]!r}" for f in unsaid)
-        obstacles = self._search.obstacles(task.needs[facts.index(unsaid[0])], task.failed)
-        needs = f": its wording needs {describe_conditions(obstacles)}" if obstacles else ""
-        return f"No learned phrase truly says {values} here{needs}. {cure}"
+            failed, lacking = self.planner.nearest_opener(situation)
+            needs = [*map(show_condition, self.checklist.conditions(failed))]
+            needs += [f"a value for {name}" for name in self.planner.names(lacking)]
+            why = f": the nearest needs {' and '.join(needs)[:300]}" if needs else ""
+            return CannotSayError(
+                f"No learned sentence can open a text about this row{why}. {cure}"
+            )
+        values = ", ".join(f"{name} = {spell(row[name])[:60]!r}" for name in unsaid)
+        why = ""
+        if texts[unsaid[0]] and not any(texts[unsaid[0]].values()):
+            why = ": its format cannot write that value"
+        elif unsaid[0] in self._duties and (mask := self.planner.obstacles(unsaid[0], situation)):
+            unmet = " and ".join(map(show_condition, self.checklist.conditions(mask)))
+            why = f": its wording needs {unmet[:300]}"
+        return CannotSayError(f"No learned sentence truly says {values} here{why}. {cure}")
 
 
-def named_kinds(book: Book, names: Sequence[str]) -> set[str]:
-    """The kinds that these column names stand for, whatever their case and spacing."""
+def named_columns(book: Book, names: Sequence[str]) -> frozenset[str]:
+    """The book's columns that these names stand for, whatever their case and spacing."""
 
     def plain(name: str) -> str:
         return "".join(c for c in name.casefold() if c.isalnum())
 
-    kinds = set()
+    groups = {plain(stem): group.name for group in book.groups for stem in group.stems}
+    columns = set()
     for name in names:
-        stem = numbered_stem(name)
-        wanted = plain(stem[0] if stem and stem[0] in book.layout.numbered else name)
         found = {
-            kind
-            for kind in book.columns
-            for base in [kind.partition("#")[0]]
-            if wanted in map(plain, [kind, base, *base.split(".", 1) * book.layout.qualified])
+            column
+            for column in book.columns
+            for base in [column.partition("#")[0]]
+            if plain(name)
+            in map(plain, [column, base, *base.split(".", 1) * book.layout.qualified])
         }
+        if group := groups.get(plain((numbered_stem(name) or (name,))[0])):
+            found.add(group)
         if not found:
-            raise unknown("column", name, (k for k in book.columns if not k.startswith("(")))
-        kinds |= found
-    return kinds
+            raise unknown("column", name, (each for each in book.columns if each != TYPE))
+        columns |= found
+    return frozenset(columns)

@@ -20,15 +20,17 @@ class PhrasebookLearner(Learner[Options]):
         return None
 
     def train(self, dataset: Dataset, options: Options, context: Context) -> Training:
-        from nlgkit_phrasebook.engine import ChainEngine
+        from nlgkit_phrasebook.engine import RowEngine
+        from nlgkit_phrasebook.learning.languages import choose_language
         from nlgkit_phrasebook.learning.training import learn_book
         from nlgkit_phrasebook.report import training_report
 
         examples = [each for each in dataset.examples if each.records and each.text.strip()]
+        language = choose_language(examples, options.language, context.registry)
         if dataset.schema.scope is Scope.SOME:
             from nlgkit_phrasebook.learning.selection.topics import learn_topics
 
-            engine, alignments = learn_topics(examples, options, context)
+            engine, alignments = learn_topics(examples, language, options, context)
             return Training(engine, alignments=alignments, report=engine.describe()[:1])
         matching = None
         if dataset.schema.scope is Scope.ONE:
@@ -38,17 +40,28 @@ class PhrasebookLearner(Learner[Options]):
             examples = [evolve(e, records=(matching[e.id],)) for e in examples if e.id in matching]
             if not examples:
                 raise InputError("No text could be matched with an event. Try a wider --window.")
-        book, links, used, dropped = learn_book(examples, context)
-        report = training_report(book, options, len(dataset.examples), used, dropped)
-        return Training(ChainEngine(book, links, options), matching, report=report)
+        learned = learn_book(examples, language, context)
+        report = training_report(learned, len(dataset.examples))
+        return Training(RowEngine(learned.book, language, options), matching, report=report)
 
     def load(self, state: State, schema: Schema, options: Options, registry: Registry) -> Engine:
-        from nlgkit_phrasebook.book import book_from_json
-        from nlgkit_phrasebook.engine import ChainEngine
+        from nlgkit_phrasebook.book_file import read_book
+        from nlgkit_phrasebook.engine import RowEngine
 
-        book = book_from_json(state["book"])
+        # Format 1 saved its book as JSON.
+        if "lines" in state:
+            book = read_book(state["lines"])
+        elif schema.scope is Scope.SOME:
+            from nlgkit_phrasebook.selection.migration import migrate
+
+            return self.load(migrate(state, schema), schema, options, registry)
+        else:
+            from nlgkit_phrasebook.migration.books import migrate_book
+
+            book = migrate_book(state, schema, registry)
+        language = registry.language(book.language)
         if schema.scope is Scope.SOME:
             from nlgkit_phrasebook.selection.engine import SelectingEngine
 
-            return SelectingEngine.load(book, state, options)
-        return ChainEngine(book, state["links"], options)
+            return SelectingEngine.load(book, language, state, options)
+        return RowEngine(book, language, options)

@@ -12,6 +12,7 @@ class Options:
     partial: bool = option(
         False, "Leave out what cannot be said, instead of refusing the row.", decoding=True
     )
+    language: str = option("", "The texts' language, such as de. By default it is detected.")
     strict: bool = option(
         True,
         "Where texts select among records: if false, guess numbers and wording from like inputs.",

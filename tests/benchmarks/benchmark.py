@@ -2,10 +2,12 @@
 
     python tests/benchmarks/benchmark.py [SUITE...]
 
-The suites are start, features, corpora and scale. `corpora` needs NLGKIT_DATA. Each figure is for
-a process of its own, with compiled code cached, unless its row says otherwise.
+The suites are targets, start, features, corpora and scale. `corpora`, and the E2E rows of
+`targets`, need NLGKIT_DATA. Each figure is for a process of its own, with compiled code cached,
+unless its row says otherwise.
 """
 
+import csv
 import gzip
 import json
 import os
@@ -24,8 +26,8 @@ HERE = Path(__file__).parent
 NLGKIT = [sys.executable, "-m", "nlgkit"]
 
 
-def measure(name, command, env=None, quiet=False):
-    """Run a command, print its row, and return its output.
+def measure(name, command, env=None, quiet=False, seconds=None, megabytes=None):
+    """Run a command, print its row with any targets, and return its output.
 
     A child's peak memory starts at this process's, so models are never loaded here.
     """
@@ -41,6 +43,9 @@ def measure(name, command, env=None, quiet=False):
         note = f"  ({errors.read().strip().splitlines()[-1][:70]})" if status else ""
         if not quiet:
             cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+            for figure, most, unit in ((wall, seconds, "s"), (memory, megabytes, "MB")):
+                if most:
+                    note += f"  {'within' if figure <= most else 'OVER'} {most:g} {unit}"
             print(f"{name:58} {wall:7.2f} s {cpu:7.2f} CPU-s {memory:6.0f} MB{note}", flush=True)
         return "" if status else output.read()
 
@@ -52,6 +57,33 @@ def cli(name, *arguments, **settings):
 def warm_up(domain, learner):
     """Compile a learner's kernels, by a run that leaves NLGKIT_DATA aside."""
     cli("", "run", "--domain", domain, "--learner", learner, quiet=True, env={"NLGKIT_DATA": ""})
+
+
+def targets(folder):
+    """The phrasebook's speed targets, with the check on and the training report included."""
+    model, new = folder / "model.nlg", folder / "new.csv"
+    tables = sorted((HERE.parent / "plugins" / "phrasebook" / "cases" / "tables").iterdir())
+    cli("", "train", tables[0] / "train.csv", "-o", model, quiet=True)
+    for case in tables:
+        train = ["train", case / "train.csv", "--text", "text", "-o", model]
+        cli(f"{case.name}: train on about thirty rows", *train, seconds=2)
+        header_and_row = (case / "new.csv").read_text(encoding="utf-8").splitlines()[:2]
+        new.write_text("\n".join(header_and_row), encoding="utf-8")
+        cli(f"{case.name}: generate one row", "generate", model, new, seconds=0.5)
+    if "NLGKIT_DATA" not in os.environ:
+        return
+    table = Path(os.environ["NLGKIT_DATA"]) / "e2e" / "trainset.csv"
+    cli("e2e: train on 42,061 rows", "train", table, "-o", model, seconds=30, megabytes=1024)
+    with table.open(encoding="utf-8", newline="") as file:
+        inputs = [f'"{row["mr"]}"' for row in csv.DictReader(file)]
+    for name, rows, seconds in (
+        ("one row", inputs[:1], 0.5),
+        ("its distinct rows", list(dict.fromkeys(inputs)), None),
+        ("all its rows, at 5,000 a second", inputs, round(len(inputs) / 5000, 1)),
+    ):
+        new.write_text("\n".join(["mr", *rows]), encoding="utf-8")
+        generate = ["generate", model, new, "-o", folder / "out.txt", "--jobs", 1]
+        cli(f"e2e: generate {name} ({len(rows):,})", *generate, seconds=seconds)
 
 
 def start(folder):
@@ -115,7 +147,7 @@ def stream_features(folder, days):
 
 
 def corpora(folder):
-    """The speed targets on the real corpora."""
+    """Learners on the real corpora."""
     data = Path(os.environ["NLGKIT_DATA"])
     for domain, learners in {
         "robocup": "wasper-gen krisper phrasebook",
@@ -140,11 +172,7 @@ def corpora(folder):
     header, *lines = table.read_text(encoding="utf-8").splitlines()
     (folder / "part.csv").write_text("\n".join([header, *lines[:1000]]), encoding="utf-8")
     cli("e2e: train on 1,000 rows", "train", folder / "part.csv", "-o", model)
-    cli("e2e: train on 42,061 rows", "train", table, "-o", model)
-    inputs = list(dict.fromkeys(line.split('",')[0] + '"' for line in lines if line[:5] == '"name'))
-    for count in (1, len(inputs)):
-        (folder / "new.csv").write_text("\n".join(["mr", *inputs[:count]]), encoding="utf-8")
-        cli(f"e2e: generate {count:,} distinct rows", "generate", model, folder / "new.csv")
+    cli("", "train", table, "-o", model, "--no-test", quiet=True)
     lines = measure(
         "", [sys.executable, HERE / "in_python.py", data / "e2e" / "devset.csv", model], quiet=True
     )
@@ -168,7 +196,7 @@ def scale(folder):
     print("The scores are", "equal." if scores[0] == scores[1] else "DIFFERENT.")
 
 
-SUITES = {suite.__name__: suite for suite in (start, features, corpora, scale)}
+SUITES = {suite.__name__: suite for suite in (targets, start, features, corpora, scale)}
 
 if __name__ == "__main__":
     # Users' installs have bytecode.

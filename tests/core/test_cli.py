@@ -23,9 +23,15 @@ def nlgkit(*arguments, stdin=None):
 def shop(tmp_path_factory):
     path = tmp_path_factory.mktemp("cli") / "shop.nlg"
     report = nlgkit("train", EXAMPLES / "shop.csv", "-o", path).stdout
-    for part in ("Learned from 30 of 30", "always (100%)", "dishwasher safe", "3 held-out inputs"):
-        assert part in report
+    path.with_suffix(".txt").write_text(report, encoding="utf-8")
     return path
+
+
+def test_the_training_report(shop):
+    report = shop.with_suffix(".txt").read_text(encoding="utf-8")
+    for part in ("from 30 texts", "required", "dishwasher safe", "of 12 held-out rows"):
+        assert part in report
+    assert "bleu" not in report.lower()
 
 
 @pytest.fixture
@@ -61,16 +67,16 @@ def test_json_lines_output_is_exact(shop, rows, tmp_path):
     nlgkit("generate", shop, rows("=1+1"), "-o", path, "--variants", 5, "--explain")
     row = json.loads(path.read_text(encoding="utf-8"))
     assert (row["name"], row["generated"]) == ("=1+1", TEXT.format("=1+1"))
-    assert len(row["variants"]) == 2
+    assert row["variants"][0] == row["generated"]
+    assert 1 < len(set(row["variants"])) == len(row["variants"]) <= 5
     assert row["spans"][0] == {"start": 4, "end": 8, "record": 0, "field": "name"}
 
 
 def test_an_input_column_is_not_overwritten(shop, tmp_path):
     path = tmp_path / "out.csv"
-    nlgkit("generate", shop, "-", "-o", path, stdin="name,price,generated\nA,3,mine\n")
-    assert path.read_text(encoding="utf-8").startswith(
-        "name,price,generated,generated_new\nA,3,mine,"
-    )
+    header, row = "name,product,material,price,generated", "A,jug,tin,3,mine"
+    nlgkit("generate", shop, "-", "-o", path, stdin=f"{header}\n{row}\n")
+    assert path.read_text(encoding="utf-8").startswith(f"{header},generated_new\n{row},")
 
 
 def test_a_partial_text_needs_an_option(shop, rows):

@@ -6,7 +6,7 @@ import pytest
 
 import nlgkit
 from nlgkit import Dataset, Example, Fold, Generation, Gold, Item, Record, Schema, Scope, Span
-from nlgkit.dataset import hold_out
+from nlgkit.dataset import hold_out, hold_out_in_turn
 
 A, B, C = (Record(name, id=name) for name in "abc")
 
@@ -46,7 +46,7 @@ def test_every_score():
     assert result.scores == pytest.approx(
         {
             "bleu": 77.880078,  # all n-grams match; the brevity penalty is exp(1 - 5/4)
-            "unsaid_rate": 50,
+            "unsaid_rate": 0,  # the check decides, whatever the learner says
             "refused_rate": 50,
             "matching_f1": 200 * 1 / (2 + 3),
             "parsing_f1": 200 * 2 / (3 + 4),
@@ -62,3 +62,12 @@ def test_no_held_out_input_is_trained_on():
     assert [len(item.references) for item in fold.items] == [3, 3]
     assert len(fold.train.examples) == 24
     assert not {item.records for item in fold.items} & {e.records for e in fold.train.examples}
+
+
+def test_inputs_are_held_out_in_turn():
+    examples = tuple(Example(str(n), f"text {n}", (Record(str(n % 10)),)) for n in range(30))
+    folds = hold_out_in_turn(Dataset(Schema(Scope.ALL), examples), size=4, turns=5)
+    assert [len(fold.items) for fold in folds] == [4, 4, 2]
+    assert len({item.records for fold in folds for item in fold.items}) == 10
+    for fold in folds:
+        assert not {item.records for item in fold.items} & {e.records for e in fold.train.examples}

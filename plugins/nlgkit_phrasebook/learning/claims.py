@@ -1,206 +1,161 @@
-"""Telling wording that may be reused from claims that no column backs, such as "dishwasher safe".
+"""Finding the words that nothing accounts for: claims that no column backs."""
 
-No language is known here, so the tests are statistical. Wording is suspect when it is rare, when
-texts get by without it, or when it holds a name or a number that its row does not explain.
-"""
+from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import groupby
 
-import numpy as np
-
-from nlgkit_phrasebook.conditions import ORDERED
-from nlgkit_phrasebook.learning.evidence import Rows, Sign
-from nlgkit_phrasebook.learning.texts import Text, Word, starts_sentence
-from nlgkit_phrasebook.learning.wording import Unit
-from nlgkit_phrasebook.tokens import header_words, inflects, value_keys
-
-# Wording in this share of the texts is taken to be true of every row.
-COMMON = 0.9
+from nlgkit_phrasebook.formats.numbers import write_duration
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, padded
+from nlgkit_phrasebook.learning.wording import is_header
+from nlgkit_phrasebook.settings import ALWAYS, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
+from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
 
 
 class Claims:
-    def __init__(
-        self,
-        texts: Sequence[Text],
-        rows: dict[Unit, Rows],
-        signs: dict[Unit, list[Sign]],
-        subject: str | None,
-    ) -> None:
-        self.texts, self.signs = texts, signs
-        self.rows = {unit[0]: own for unit, own in rows.items() if len(unit) == 1}
-        self._optional: Counter[str] = Counter()
-        self._kind_counts = Counter(
-            kind for text in texts for kind in {fact.slot.kind for fact in text.facts}
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._ties, self._language = corpus, corpus.ties, corpus.language
+        self._size = size = len(corpus.texts)
+        self._support = max(min(2, size), min(SUPPORT, size / 30), SUPPORT_SHARE * size)
+        # The values that belong in slots, by their first word.
+        self._values: dict[str, set[Gram]] = defaultdict(set)
+        for name in corpus.copied:
+            kind = corpus.profile.kinds[name]
+            for label in corpus.profile.labels[name] if kind != "number" else ():
+                for item in label.split(", ") if kind == "list" else [label]:
+                    if (keys := tuple(keys_of(item, self._language))) and not self._is_common(keys):
+                        self._values[keys[0]].add(keys)
+        # "Hour" with no slot before it counts something in words that were not understood.
+        timed = any(
+            "duration" in str(key) for key in [*corpus.formats.values(), *corpus.ties.grams]
         )
-        self._style = self._style_words()
-        self._linking = self._linking_words()
-        self._support = self._entities(subject)
-        self._values, self._pieces = self._copied_values()
-        self._capitals = self._capitalised()
-        self._capital_starts = 2 * sum(text.words[0].raw.islower() for text in texts) < len(texts)
-
-    def note_optional(self, words: Sequence[Word]) -> None:
-        """Count these words against their reuse: texts get by without them."""
-        self._optional.update({word.key for word in words if self.is_suspect(word)})
-
-    def is_safe(self, words: Sequence[Word], kinds: Collection[str], scarce: bool) -> bool:
-        """Whether a phrase's own words may be used for other rows.
-
-        Where few texts say its value, the words beside the anchor are all there is to go by.
-        """
-        keys = tuple(word.key if not (word.facts or word.hole) else "" for word in words)
-        worded = [at for at, word in enumerate(words) if word.facts and not word.hole]
-        for at, key in enumerate(keys):
-            if not key[:1].isalnum() or (self.is_predicted(key) and not self._is_loose_number(key)):
-                continue
-            beside = scarce and any(abs(at - place) <= 2 for place in worded)
-            rare = self._support.get(key, 0) < max(2, len(self.texts) // 5000)
-            if (rare and not beside) or 2 * self._optional[key] > len(self.rows.get(key, ())):
-                return False
-            if key in self._pieces or any(
-                keys[at : at + len(v)] == v for v in self._values.get(key, ())
-            ):
-                return False
-            if key[0].isdecimal() or (key in self._capitals and key not in self._style):
-                uses = len(self.rows.get(key, ()))
-                if uses < COMMON * min(
-                    (self._kind_counts[kind] for kind in kinds), default=len(self.texts)
-                ):
-                    return False
-        return True
-
-    def is_miscased(self, words: Sequence[Word], opens: bool) -> bool:
-        """Whether a capital stands where a stop is missing, or a sentence lacks its capital."""
-        for at, word in enumerate(words):
-            starts = starts_sentence(words, at) if at else opens
-            if word.hole or not word.key.isalpha() or word.key in self._capitals:
-                continue
-            if (word.raw.islower() and starts and self._capital_starts) or (
-                word.raw.istitle() and not starts
-            ):
-                return True
-        return False
-
-    def is_predicted(self, key: str) -> bool:
-        """Whether a word is in nearly all texts, or nearly all that meet its conditions."""
-        signs = self.signs.get((key,))
-        if len(self.rows.get(key, ())) >= COMMON * len(self.texts):
-            return True
-        backed = key not in self._pieces and key not in self._values
-        return bool(backed and signs and signs[-1].rate >= COMMON and len(self.rows[key]) > 2)
-
-    def _is_loose_number(self, key: str) -> bool:
-        """Whether a number in the wording goes with a range of values, and so with none."""
-        ranges = (
-            s.condition for s in self.signs.get((key,), ()) if s.condition.feature.test in ORDERED
+        lengths = (
+            write_duration(Decimal(n), "long", " ", self._language) for n in (60, 120) * timed
         )
-        return key[0].isdecimal() and any(
-            each.low is None or each.low != each.high for each in ranges
+        self._units = {(each or "").partition(" ")[2].casefold() for each in lengths}
+        # What stands in the places of numbers, and of words in a noun phrase.
+        self._numerals: dict[Gram, set[str]] = defaultdict(set)
+        self._modifiers: dict[Gram, Counter[str]] = defaultdict(Counter)
+        self._counted: set[Gram] = set()
+        for sentence, used in corpus.uses.items():
+            keys = padded(sentence)
+            for at, (before, key, after) in enumerate(zip(keys, keys[1:], keys[2:], strict=False)):
+                slot = sentence[at].slot
+                if self.is_numeral(key):
+                    self._numerals[before, after].add(key)
+                elif frame := self._noun_phrase(before, key, after):
+                    self._modifiers[frame][key] += used.bit_count()
+                if self.is_numeral(key) or (slot and corpus.profile.kinds[slot.name] == "number"):
+                    self._counted.add(_unit(keys[at + 2 :]))
+
+    def mark(self, sentence: Sentence) -> Sentence:
+        keys, claims = padded(sentence), set[int]()
+        # So few rows are like this one that its words cannot be expected to recur.
+        conditions = (each for token in sentence for each in token.conditions)
+        relations = (
+            c
+            for c in conditions
+            if c.feature.test in ("order", "sign") and isinstance(c.feature.other, str)
         )
+        alike = self._corpus.evidence.holding(relations)
+        unusual = 0 < alike.bit_count() <= min(SUPPORT, self._size / 5)
+        if alike.bit_count() > 1 and any(self._corpus.used(t.key) == alike for t in sentence):
+            unusual = False  # they have their word, so any other is a remark
+        for clause in self._clauses(sentence):
+            backed = any(sentence[at].slot or sentence[at].says for at in clause)
+            claims.update(
+                at for at in clause if self._is_claim(sentence[at], keys[at:], backed, unusual)
+            )
+        for at, token in enumerate(sentence):
+            for value in () if token.says else self._values.get(token.key, ()):
+                if keys[at + 1 : at + 1 + len(value)] == value:
+                    claims.update(range(at, at + len(value)))
+        return tuple(t._replace(claim=True) if at in claims else t for at, t in enumerate(sentence))
 
-    def is_lore(self, word: Word, copied: Collection[str]) -> bool:
-        """Whether a word is something known about a copied name, as "saloon" is about a make.
-
-        Words that agree with the name are not: they have a twin with another ending.
-        """
-        signs = self.signs.get((word.key,))
-        if not signs or word.facts or len(word.key) < 4 or word.key in self._linking:
+    def is_remark(self, token: Token, facts: frozenset[str], is_unit: bool = False) -> bool:
+        """Whether a word is one that other texts do without, and that no column explains."""
+        if self._ties.of(token.key) or any(is_header(name, token.key) for name in facts):
             return False
-        test, kind, _ = signs[0].condition.feature
-        twins = (key for key in self.rows if key != word.key and inflects(word.key, key))
-        return test == "value" and kind in copied and not any(twins)
+        return self._rate(token.key) < (OFTEN if is_unit else ALWAYS)
 
-    def is_suspect(self, word: Word) -> bool:
-        key = word.key
-        return key[0].isalnum() and not (
-            key in self._style or key in self._linking or self.is_predicted(key)
-        )
+    def is_numeral(self, key: str) -> bool:
+        language = self._language
+        if key in language.function_words or key in language.number_words(1):
+            return False
+        return key[0].isdecimal() or self._corpus.numerals.is_number_word(key)
 
-    def _linking_words(self) -> set[str]:
-        """Words that name a field or go with one, and words whose neighbours are ever different."""
-        sides: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(
-            lambda: (Counter(), Counter())
-        )
-        for text in self.texts[:: max(1, len(self.texts) // 3000)]:
-            for left, right in pairwise(["", *(word.key for word in text.words), ""]):
-                sides[left][1][right] += 1
-                sides[right][0][left] += 1
-        linking = {
-            key
-            for key, both in sides.items()
-            if all(len(side) > 2 and max(side.values()) < 0.7 * side.total() for side in both)
-        }
-        fields = {fact.slot.field or "" for text in self.texts for fact in text.facts}
-        names = {name for field in fields for name in header_words(field)}
-        linking.update(key for key in self.rows if any(inflects(name, key) for name in names))
-        given = (
-            u[0]
-            for u, own in self.signs.items()
-            if len(u) == 1 and own[0].condition.feature.test == "given"
-        )
-        return linking.union(given)
+    def _rate(self, key: str) -> float:
+        """The share of the texts that have a word, among those whose rows allow it."""
+        holds = self._corpus.evidence.everyone
+        for tie in self._ties.of(key):
+            holds &= tie.holds
+        return (self._corpus.used(key) & holds).bit_count() / (holds.bit_count() or 1)
 
-    def _style_words(self) -> set[str]:
-        """Words that come and go among the texts for one input, as a claim about it would not."""
-        inputs = np.array([text.input for text in self.texts])
-        sizes = np.bincount(inputs)
-        if (sizes[inputs] > 1).mean() < 0.2:
-            return set()
-        style = set()
-        for key, rows in self.rows.items():
-            owners, uses = np.unique(inputs[rows], return_counts=True)
-            pairs = (uses * (sizes[owners] - 1)).sum()
-            # Halfway from chance to always turning up again.
-            bar = (1 + len(rows) / len(self.texts)) / 2
-            if (uses < sizes[owners]).sum() >= 3 and (uses * (uses - 1)).sum() < bar * pairs:
-                style.add(key)
-        return style
+    def _is_common(self, value: Gram) -> bool:
+        """Whether a value is also an ordinary word of these texts."""
+        words = [key for key in value if key not in self._language.function_words and is_word(key)]
+        count = self._corpus.used(*words[:1]).bit_count() if len(words) == 1 else 0
+        return not words or count > min(self._size / 2, max(SUPPORT, self._size / 6))
 
-    def _entities(self, subject: str | None) -> dict[str, int]:
-        """How many different things each word is said of. "bedroom" counts with "bedrooms"."""
-        names = [
-            next((f.label for f in text.facts if f.slot.kind == subject), number)
-            for number, text in enumerate(self.texts)
-        ]
-        own = {key: len({names[row] for row in rows[:200]}) for key, rows in self.rows.items()}
-        support = {key: count if count < 5 else len(self.rows[key]) for key, count in own.items()}
-        for key in own if len(self.texts) < 1000 else ():
-            for stem in (key[:-1], key[:-2]):
-                if len(stem) > 2 and stem in own:
-                    support[key] = support[stem] = own[key] + own[stem]
-        return support
+    def _clauses(self, sentence: Sentence) -> Iterator[list[int]]:
+        breaks = CLAUSE_ENDS - {":", "."} | self._language.conjunctions
+        places = range(len(sentence))
+        return (list(run) for _, run in groupby(places, lambda at: sentence[at].key in breaks))
 
-    def _copied_values(self) -> tuple[dict[str, set[Unit]], set[str]]:
-        """Values that texts copy, by their first token, and tokens that are mostly their parts."""
-        given = Counter(fact.label for text in self.texts for fact in text.facts)
-        copied = Counter(
-            text.facts[word.source].label
-            for text in self.texts
-            for word in text.words
-            if word.hole and word.facts and not word.inflected
-        )
-        values, inside = defaultdict(set), Counter[str]()
-        for label, count in copied.items():
-            keys = value_keys(label)
-            plain = min(len(self.rows.get(key, ())) for key in keys or [label]) > 20 * count
-            if (
-                3 * count >= given[label]
-                and not plain
-                and any(key[0].isalpha() and len(key) > 2 for key in keys)
-            ):
-                values[keys[0]].add(keys)
-                inside.update(dict.fromkeys(keys, count))
-        pieces = {key for key, count in inside.items() if len(self.rows.get(key, ())) < count / 2}
-        return values, {key for key in pieces if len(key) > 2}
+    def _is_claim(self, token: Token, around: Gram, backed: bool, unusual: bool) -> bool:
+        """`around` starts with the token before this one."""
+        key, language = token.key, self._language
+        if token.slot or not is_word(key):
+            return False
+        ties, count = self._ties.of(key), self._corpus.used(key).bit_count()
+        tied = [tie.conditions[0].feature for tie in ties]
+        personal = key in language.gendered and key not in language.agreeing - language.pronouns
+        if personal and not any(feature.test in ("value", "class") for feature in tied):
+            return True
+        if token.says:
+            # Among many texts, a word of one is a slip or a remark.
+            return count < self._support / 10
+        before, _, after = (*around, "", "")[:3]
+        if key in language.number_words(1) and key not in language.articles and not tied:
+            return _unit(around[2:]) in self._counted
+        if key in language.function_words:
+            return False
+        if key in self._units and before[0] != "{":
+            return True
+        if not backed and (count < min(2, self._size) or self._rate(key) < OFTEN):
+            return True
+        if count < self._support and not (ties and self._rate(key) > USUALLY):
+            plain = before == START or (token.text.islower() and before not in language.articles)
+            # "It [still] tied the poll": the verb is the word before the object.
+            is_adverb = self._corpus.used(after).bit_count() < self._support and any(
+                each in language.articles for each in around[3:4]
+            )
+            if not (unusual and plain) or is_adverb or self.is_numeral(key):
+                return True
+        if self.is_numeral(key):
+            return len(self._numerals[before, after]) > 1 or self._rate(key) < OFTEN
+        # What is known of one name, such as its make's usual body, is no fact of the row.
+        lore = tied and tied[0].test == "value" and tied[0].name in self._corpus.proper
+        if lore and language.function_words and not language.has_genders:
+            return True
+        rivals = self._modifiers.get(self._noun_phrase(before, key, after), Counter())
+        return not ties and len(rivals) >= SUPPORT and 2 * rivals[key] < rivals.total()
 
-    def _capitalised(self) -> set[str]:
-        lead: Counter[str] = Counter()
-        for text in self.texts[:5000]:
-            for at, word in enumerate(text.words):
-                if word.key.isalpha() and not starts_sentence(text.words, at):
-                    lead[word.key] += (
-                        -1 if word.raw.islower() or not word.raw.lower().islower() else 1
-                    )
-        return set(+lead)
+    def _noun_phrase(self, before: str, key: str, after: str) -> Gram:
+        """The frame of a word inside a noun phrase, as "oak" is in "a {colour} oak table"."""
+        corpus, language = self._corpus, self._language
+        if key.isalpha() and key not in language.function_words and language.adjectives_first:
+            if before in language.articles and after[1:-1] in corpus.copied:
+                return "", after
+            modified = before[1:-1] in corpus.copied - corpus.proper
+            if modified and after.isalpha() and after not in language.function_words:
+                return before, after
+        return ()
+
+
+def _unit(following: Gram) -> Gram:
+    """The word after a number, less its plural ending."""
+    return tuple(key[:4] for key in following[:2] if is_word(key))[:1] or ("",)

@@ -1,121 +1,159 @@
-"""Learning which facts must be said."""
+"""What the book knows of each column. A fact is owed until the texts show that it is not."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from statistics import fmean
+from __future__ import annotations
 
-import numpy as np
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
-from nlgkit.records import Number, spell
-from nlgkit_phrasebook.book import Column
+from nlgkit.records import Number, Record, spell
+from nlgkit_phrasebook.book import Column, Duty, Template
 from nlgkit_phrasebook.conditions import Condition, Feature
-from nlgkit_phrasebook.facts import ACT, NO_VALUE
-from nlgkit_phrasebook.learning.evidence import Evidence
-from nlgkit_phrasebook.learning.texts import Text
-from nlgkit_phrasebook.styles import Style
+from nlgkit_phrasebook.formats.numbers import unit_of
+from nlgkit_phrasebook.learning.claims import Claims
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.drafts import usual_places
+from nlgkit_phrasebook.learning.evidence import confined, surprise
+from nlgkit_phrasebook.learning.situations import statuses
+from nlgkit_phrasebook.rows import TYPE
+from nlgkit_phrasebook.settings import (
+    MOST_STATUSES,
+    MOST_VALUES,
+    NOISE,
+    OFTEN,
+    STRONG,
+    USUALLY,
+    WEAK,
+)
 
-_USUALLY = 0.5
-_MOST_CLASSES = 12
-_MOST_KNOWN = 2000
-
-
-class Usage:
-    """How often each value of each kind is given, said and copied."""
-
-    def __init__(self, texts: Sequence[Text]) -> None:
-        self.given: dict[str, Counter[str]] = defaultdict(Counter)
-        self.said: dict[str, Counter[str]] = defaultdict(Counter)
-        self.copied: dict[str, Counter[str]] = defaultdict(Counter)
-        self.inflected: set[str] = set()
-        self.numeric: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        self.spellings: dict[tuple[str, str], str] = {}
-        for number, text in enumerate(texts):
-            said = text.said()
-            for index, (slot, value, label) in enumerate(text.facts):
-                self.given[slot.kind][label] += 1
-                if index in said:
-                    self.said[slot.kind][label] += 1
-                if isinstance(value, Number) and slot.key == slot.kind:
-                    self.numeric[slot.kind][index in said].append(number)
-                if (slot.kind, label) not in self.spellings:
-                    self.spellings[slot.kind, label] = spell(value)
-            for word in text.words:
-                if word.hole and word.facts:
-                    self.copied[word.hole.kind][text.facts[word.source].label] += 1
-                    if word.inflected:
-                        self.inflected.add(word.hole.kind)
-
-    def is_copied(self, kind: str, label: str) -> bool:
-        """Whether copying is a usual way to say this value. Then no paraphrase is learned."""
-        return self.copied[kind][label] >= max(1, 0.3 * self.said[kind][label])
+_SIGNS = frozenset("£$€¥%")
 
 
-def learn_columns(usage: Usage, styles: dict[str, Style], evidence: Evidence) -> dict[str, Column]:
-    given = sum(usage.given.values(), Counter[str]())
-    copied = sum(usage.copied.values(), Counter[str]())
-    worded = sum(usage.said.values(), Counter[str]()) - copied
-    # A code that is always put into words, in any field, is never copied: "dont_care".
-    codes = [label for label in worded if not copied[label] and given[label] > 2]
+def learn_columns(
+    corpus: Corpus, claims: Claims, templates: Iterable[Template]
+) -> dict[str, Column]:
+    """The columns in the order that texts say them, and the computed values that are used."""
+    duties = _Duties(corpus, claims)
+    phrases = (phrase for each in templates for phrase in each.phrase.walk())
+    needed = {name for each in phrases for c in each.conditions for name in c.feature.names}
+    found = {name: duties.of(name) for name in corpus.profile.kinds}
+    needed.update(
+        n for _, conditions in found.values() for c in conditions for n in c.feature.names
+    )
+    needed.update(name for name, said in corpus.said.items() if said or name not in corpus.computed)
+    for name in reversed(corpus.computed):
+        needed.update(corpus.operands[name] if name in needed else ())
+    order = usual_places(corpus.texts, True) | {TYPE: -2.0}
     return {
-        kind: _column(kind, usage, styles.get(kind), codes, evidence) for kind in list(usage.given)
+        name: Column(
+            name,
+            corpus.profile.kinds[name],
+            *found[name],
+            format=corpus.formats.get(name, ()),
+            units=tuple(sorted(set(_units(corpus, name)) - {""})),
+            values=_values(corpus, name),
+            subject=name in corpus.subjects,
+            codes=tuple(sorted(set(_codes(corpus, name)))),
+        )
+        for name in sorted(corpus.profile.kinds, key=lambda name: order.get(name, 2))
+        if name in needed
     }
 
 
-def _column(
-    kind: str, usage: Usage, style: Style | None, codes: list[str], evidence: Evidence
-) -> Column:
-    given, said, copied = usage.given[kind], usage.said[kind], usage.copied[kind]
-    rate = said.total() / given.total()
-    rates = {label: said[label] / count for label, count in given.items()}
-    frequent = [rates[label] for label, count in given.items() if count > 2]
-    required = max(rate, fmean(frequent or [0])) >= _USUALLY
-    # A value that is seldom found in its texts may only be hard to find. Few can be defaults.
-    silent = (
-        label
-        for label, count in given.items()
-        if rates[label] < (_USUALLY / 2 if copied[label] else _USUALLY)
-        if count >= 20 or kind == ACT or (count > 1 and len(given) <= 6 and not said[label])
-    )
-    voiced = (
-        label
-        for label in given
-        if rates[label] >= _USUALLY and said[label] > (4 if copied[label] else 1)
-    )
-    # Few examples of a yes/no column may word it in ways that never recur.
-    required = required or (len(given) <= 3 and given.total() < 30 and not copied and len(said) > 1)
-    when = _when(kind, usage, evidence) if kind in usage.numeric else ()
-    own = [
-        label
-        for label in said
-        if len(given) <= _MOST_CLASSES
-        or kind in usage.inflected
-        or not usage.is_copied(kind, label)
-    ]
-    if kind in usage.numeric:
-        own = [label for label in own if not usage.is_copied(kind, label)]
-    recurring = [
-        label for label, count in given.most_common(_MOST_KNOWN) if count > 1 or label in own
-    ]
-    return Column(
-        rate=rate,
-        required=required or bool(when),
-        exceptions=() if when else tuple(silent if required else voiced),
-        when=when,
-        style=style if copied else None,
-        uncopied=tuple(
-            label for label in codes if "_" in label or (given[label] > 2 and not label.isdecimal())
-        )
-        if copied
-        else (),
-        classes=tuple(own),
-        novelty=(1 + sum(count == 1 for count in given.values())) / (1 + given.total()),
-        known=tuple(usage.spellings[kind, label] for label in recurring if label != NO_VALUE),
-    )
+def _units(corpus: Corpus, name: str) -> Iterator[str]:
+    """The signs that a number's cells have, or that the texts put beside it."""
+    if corpus.profile.kinds[name] != "number":
+        return
+    values = {row.get(name) for row in corpus.evidence.rows}
+    yield from (unit_of(each.text) for each in values if isinstance(each, Number))
+    if not any(each.startswith("times") for each in corpus.formats.get(name, ())):
+        key = f"{{{name}}}"
+        yield from (s for s in _SIGNS if corpus.used(s, key) or corpus.used(key, s))
 
 
-def _when(kind: str, usage: Usage, evidence: Evidence) -> tuple[Condition, ...]:
-    """The range in which a number is said, such as a discount above zero."""
-    unsaid, said = usage.numeric[kind]
-    tests = [Feature("order", kind), Feature("number", kind)]
-    signs = evidence.signs(np.array(said), np.array(sorted(unsaid + said)), tests) if unsaid else []
-    return (signs[0].condition,) if signs and signs[0].rate >= _USUALLY else ()
+def _values(corpus: Corpus, name: str) -> tuple[str, ...]:
+    if corpus.profile.kinds[name] in ("number", "date"):
+        return ()
+    values = (row[name] for row in corpus.evidence.rows if name in row)
+    items = (each for value in values for each in (value if isinstance(value, tuple) else (value,)))
+    counts = Counter(spell(each) for each in items if not isinstance(each, Record))
+    return tuple(value for value, _ in counts.most_common(MOST_VALUES))
+
+
+def _codes(corpus: Corpus, name: str) -> Iterator[str]:
+    """The values of a copied column that the texts do not copy, and the codes of other columns."""
+    worded = corpus.profile.named("category", "string")
+    for other in worded if name in corpus.formats and name in worded else ():
+        for label, rows in corpus.evidence.outcomes(Feature("value", other)).items():
+            count, copies = rows.bit_count(), (rows & corpus.slotted[other]).bit_count()
+            is_code = "_" in label or (other == name and count > 1)
+            if label and is_code and copies <= NOISE * count:
+                yield label
+
+
+class _Duties:
+    def __init__(self, corpus: Corpus, claims: Claims) -> None:
+        self._corpus, self._evidence = corpus, corpus.evidence
+        self._statuses = statuses(corpus)
+        # The texts with unexplained words, which may say anything, and with unexplained numbers.
+        self._unclear = self._uncounted = 0
+        for sentence, used in corpus.uses.items():
+            unexplained = [token.key for token in sentence if token.claim]
+            self._unclear |= used if unexplained else 0
+            self._uncounted |= used if any(map(claims.is_numeral, unexplained)) else 0
+
+    def of(self, name: str) -> tuple[Duty, tuple[Condition, ...]]:
+        if name == TYPE or not self._corpus.said[name]:
+            return "required" if name == TYPE else "optional", ()
+        conditions = self._when(name)
+        owed = self._rate(name, self._evidence.holding(conditions))
+        if owed < OFTEN:
+            return "optional", ()
+        is_fact = name not in self._corpus.computed
+        return "required" if owed >= USUALLY and is_fact else "preferred", conditions
+
+    def _doubtful(self, name: str) -> int:
+        """The texts that may say a column in some way that was not recognised."""
+        if self._corpus.profile.kinds[name] not in ("number", "date"):
+            return self._unclear
+        zero = self._evidence.outcomes(Feature("sign", name)).get("zero", 0)
+        return self._uncounted | (self._unclear & zero if self._corpus.slotted[name] else 0)
+
+    def _rate(self, name: str, rows: int) -> float:
+        rows, said = rows & self._evidence.given(name), self._corpus.said[name]
+        silent = (rows & ~said).bit_count() - USUALLY * (
+            rows & ~said & self._doubtful(name)
+        ).bit_count()
+        return (rows & said).bit_count() / ((rows & said).bit_count() + silent) if rows else 1
+
+    def _when(self, name: str) -> tuple[Condition, ...]:
+        """The one condition, if any, that best tells the texts that say a column from the rest."""
+        evidence, said = self._evidence, self._corpus.said[name]
+        given = evidence.given(name)
+        options: list[tuple[float, tuple[Condition, ...]]] = [(STRONG, ())]
+        for feature in self._corpus.ties.features if given & ~said else ():
+            outcomes = evidence.outcomes(feature)
+            is_own = feature.name == name and feature.test in ("value", "sign", "count")
+            if not is_own and (len(outcomes) > MOST_STATUSES or feature.test in ("class", "count")):
+                continue
+            silent = {o: own for o, own in outcomes.items() if self._is_silent(name, feature, o)}
+            rows = given & sum(silent.values())
+            # A text that says it there shows that those rows are not excused.
+            shown = not is_own and feature not in self._statuses and rows & said
+            if rows and rows != given and (not shown or confined(said, ~rows, given)):
+                strength = surprise(given & ~said, rows, given) - len(outcomes) / 10
+                strength += (STRONG - WEAK) * (is_own or feature in self._statuses)
+                # A new value is owed, and so is the column beside a new value of another.
+                excused = Condition(feature, frozenset(silent), True)
+                rest = Condition(feature, frozenset(outcomes.keys() - silent.keys()))
+                options.append((strength, (excused if feature.test == "value" else rest,)))
+        # A number may be said only when it is large, or small.
+        band = evidence.band(name, said, given)
+        if len(band.conditions) == 1 and (given & ~band.holds).bit_count() > 2:
+            options.append((band.surprise + WEAK - 1, band.conditions))
+        return max(options, key=lambda option: option[0])[1]
+
+    def _is_silent(self, name: str, feature: Feature, outcome: str) -> bool:
+        rows = self._evidence.outcomes(feature)[outcome] & self._evidence.given(name)
+        shown = (rows & ~self._doubtful(name)).bit_count() > (feature.test != "sign")
+        enough = shown or rows.bit_count() > 2 or outcome in self._statuses.get(feature, ())
+        return bool(rows) and enough and self._rate(name, rows) < OFTEN

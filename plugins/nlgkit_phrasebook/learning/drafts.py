@@ -1,179 +1,170 @@
-"""Drafts of phrases: the cuts of all texts, gathered by their wording."""
+"""The sentences that may become templates: those of the texts, cleaned, and those made of them."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
 
-from attrs import define, field
+from nlgkit.text import SENTENCE_ENDS
+from nlgkit_phrasebook.learning.claims import Claims
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.costs import Costs
+from nlgkit_phrasebook.learning.delexicalising import opening_of
+from nlgkit_phrasebook.learning.evidence import bits, members
+from nlgkit_phrasebook.learning.logic import conditions_of
+from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of
+from nlgkit_phrasebook.learning.shapes import Shapes, without
+from nlgkit_phrasebook.rows import TYPE
+from nlgkit_phrasebook.settings import ALWAYS, MOST_ALIKE, OFTEN, REPAIR_COST, SHORT_BOOK
 
-from nlgkit.records import Number
-from nlgkit.text import SENTENCE_ENDS, is_unspaced
-from nlgkit_phrasebook.book import ANY, END
-from nlgkit_phrasebook.conditions import Condition, Feature
-from nlgkit_phrasebook.facts import Fact, place_of
-from nlgkit_phrasebook.learning.cutting import Cut, Cutter
-from nlgkit_phrasebook.learning.guards import Guards
-from nlgkit_phrasebook.learning.texts import Text
-from nlgkit_phrasebook.tokens import CLAUSE_ENDS
 
-
-@define(eq=False)
-class Draft:
-    # One of its cuts, and the text that it came from.
-    cut: Cut
-    text: Text
+class Draft(NamedTuple):
+    sentence: Sentence
     opens: bool
-    says: tuple[tuple[str, str], ...]
-    # Each use: the number of its text, its cut and whether the next phrase could be left out.
-    uses: list[tuple[int, Cut, bool]] = field(factory=list)
-    # A spare draft has a weight instead of uses.
-    weight: float = 0.0
-    # Conditions on the other fields that are given.
-    only: tuple[Condition, ...] = ()
-    complete: bool = False
-    consensus: float = 0.0
-    has_verb: bool = False
-
-    @cached_property
-    def fact(self) -> Fact | None:
-        return self.text.facts[self.cut.anchor[0].facts[0]] if self.cut.anchor else None
-
-    @cached_property
-    def kind(self) -> str:
-        return self.fact.slot.kind if self.fact else END
-
-    @cached_property
-    def is_complete(self) -> bool:
-        """Whether a clause can end after it. For wording, such as "she", a text must show it."""
-        free = 2 * sum(use[2] for use in self.uses) > len(self.uses)
-        unclosed = self.keys.count("(") > self.keys.count(")")
-        return not unclosed and (self.complete or (free and not self.says))
-
-    @cached_property
-    def keys(self) -> tuple[str, ...]:
-        return tuple([word.key for word in self.cut.words])
-
-    @cached_property
-    def first(self) -> str:
-        return self.keys[0] if self.cut.head else f"{{{self.kind}}}"
-
-    @cached_property
-    def starts_sentence(self) -> bool:
-        return self.opens or self.first in SENTENCE_ENDS
-
-    @cached_property
-    def lead(self) -> tuple[str, ...]:
-        """The words that tell how it attaches to its sentence."""
-        if self.starts_sentence:
-            return ("", *self.keys[not self.opens :][:3])
-        return self.keys[:1]
+    cost: float
+    # The examples that it comes from, and how far through their texts it stands.
+    used: int
+    place: float
+    after: tuple[str, ...] = ()
 
 
-def is_free(cut: Cut) -> bool:
-    """Whether a cut starts with a word or mark of its own, so that it can follow any phrase."""
-    first = next(iter(cut.words), None)
-    keys = [word.key for word in cut.words]
-    if keys.count(")") > keys.count("("):
-        return False
-    if first is None or first.key in CLAUSE_ENDS:
+def attested(corpus: Corpus, costs: Costs) -> list[Draft]:
+    """Each sentence of the texts, the cheapest first."""
+    found: dict[tuple[Sentence, bool], dict[int, float]] = defaultdict(dict)
+    after: dict[Sentence, frozenset[str]] = {}
+    for number, text in enumerate(corpus.texts):
+        first, focus = opening_of(text), frozenset[str]()
+        for at, sentence in enumerate(text):
+            found[sentence, at == first][number] = at / max(1, len(text) - 1)
+            named = corpus.subjects & {token.slot.name for token in sentence if token.slot}
+            if not named and len(corpus.subjects) > 1 and _refers_back(sentence, corpus):
+                after[sentence] = after.get(sentence, focus) & focus
+            focus = named or focus
+    drafts = (
+        Draft(sentence, opens, costs.of_sentence(sentence, used), used, fmean(own.values()), refers)
+        for (sentence, opens), own in found.items()
+        for used, refers in [(bits(own), () if opens else tuple(sorted(after.get(sentence, ()))))]
+    )
+    return sorted(drafts, key=lambda each: each.cost)
+
+
+def _refers_back(sentence: Sentence, corpus: Corpus) -> bool:
+    """Whether a sentence is about one of several things, which it does not name."""
+    language = corpus.language
+    personal = any(token.key in language.gendered for token in sentence)
+    pronoun = language.has_genders and sentence[0].key in language.pronouns
+    return personal or pronoun or any("#" in name for name in facts_of(sentence))
+
+
+def usable(
+    drafts: Sequence[Draft], corpus: Corpus, shapes: Shapes, claims: Claims, costs: Costs
+) -> tuple[list[Draft], list[Draft]]:
+    """The drafts less their claims, with those lifted from them, and the drafts that are lost."""
+    unpunctuated = not any(text[-1][-1].key in SENTENCE_ENDS for text in corpus.texts)
+    most = MOST_ALIKE if len(drafts) < SHORT_BOOK else 1
+    kept: dict[tuple[Sentence, bool], Draft] = {}
+    lost, rivals = [], Counter[object]()
+
+    def add(draft: Draft, sentence: Sentence | None, opens: bool) -> bool:
+        if not sentence or not (facts_of(sentence) or (opens and TYPE in corpus.said)):
+            return False
+        cost = costs.of_sentence(sentence, draft.used) + REPAIR_COST * (sentence != draft.sentence)
+        if (sentence, opens) not in kept or cost < kept[sentence, opens].cost:
+            kept[sentence, opens] = draft._replace(sentence=sentence, opens=opens, cost=cost)
         return True
-    if first.hole or (cut.head and not first.key[0].isalnum() and first.key != "("):
-        return False
-    return first.spaced or is_unspaced(first.key)
 
-
-def gather(
-    texts: Sequence[Text], cutter: Cutter, guards: Guards, few: set[str]
-) -> list[list[Draft]]:
-    """Each text as a sequence of drafts."""
-    drafts: dict[object, Draft] = {}
-    sequences = []
-    for number, text in enumerate(texts):
-        cuts, sequence = cutter.cut(text), []
-        for at, (cut, following) in enumerate(zip(cuts, [*cuts[1:], Cut(())], strict=True)):
-            says = _says(text, cut, guards) if cut.anchor and not cut.anchor[0].hole else ()
-            # Where a field has few values, each inflected form is a phrase of its own.
-            word = cut.anchor[0] if cut.anchor and cut.anchor[0].inflected else None
-            inflected = (
-                word and word.hole and (word.hole.kind not in few or word.raw.strip().lower())
-            )
-            key = (text.act, not at, says, inflected, *[word.key for word in cut.words])
-            if (draft := drafts.get(key)) is None:
-                draft = drafts[key] = Draft(cut, text, not at, says)
-                draft.complete = not cut.anchor or cutter.ends_clause(text, cut)
-            draft.uses.append((number, cut, is_free(following)))
-            sequence.append(draft)
-        sequences.append(sequence)
-    return sequences
-
-
-def _says(text: Text, cut: Cut, guards: Guards) -> tuple[tuple[str, str], ...]:
-    says = []
-    for index in cut.anchor[0].facts:
-        slot, value, label = text.facts[index]
-        # "breezy" says any number of its range.
-        ranged = isinstance(value, Number) and any(
-            each.feature.a == slot.key
-            and each.feature.test != "given"
-            and (each.low is None or each.low != each.high)
-            for word in cut.anchor
-            for each in guards.get(word.key, ())
-        )
-        says.append((slot.kind, ANY if ranged else label))
-    return tuple(says)
-
-
-def count_places(draft: Draft, texts: Sequence[Text]) -> tuple[str, ...]:
-    if not draft.cut.anchor:
-        return ()
-    places = (
-        place_of(texts[number].facts[cut.anchor[0].facts[0]], texts[number].facts)
-        for number, cut, _ in draft.uses
-    )
-    return tuple(sorted(set(places) - {""}))
-
-
-def consensus(drafts: Sequence[Draft]) -> dict[Draft, float]:
-    """The n-grams that each draft can expect to share with a writer's phrase for its fact."""
-    grams = {draft: _grams(draft.keys) for draft in drafts}
-    counts: dict[object, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for draft in drafts:
-        own = counts[draft.text.act, draft.says or draft.kind]
-        for gram in [(), *grams[draft]]:
-            own[gram] += len(draft.uses)
-    return {
-        draft: sum(own[gram] for gram in grams[draft]) / max(1, own[()])
-        for draft in drafts
-        for own in [counts[draft.text.act, draft.says or draft.kind]]
-    }
-
-
-def _grams(keys: tuple[str, ...]) -> set[tuple[str, ...]]:
-    return {keys[at : at + n] for n in (1, 2, 3, 4) for at in range(len(keys) - n + 1)}
-
-
-def partners(sequences: Sequence[list[Draft]]) -> dict[Draft, tuple[Condition, ...]]:
-    """Phrases that mean nothing apart: the ends of "[low] to [high]", or "[margin]" "[unit]"."""
-    joins = Counter(pair for sequence in sequences for pair in pairwise(sequence))
-    kinds = Counter(
-        (left, right.kind) for sequence in sequences for left, right in pairwise(sequence)
-    )
-    found: dict[Draft, tuple[Condition, ...]] = defaultdict(tuple)
-    for left, right in joins:
-        if not (left.fact and right.fact and isinstance(first := left.fact.value, Number)):
-            continue
-        if left.cut.tail or left.says or right.says or left.complete or left.fact.slot.group:
-            continue
-        second, head = right.fact.value, right.cut.head
-        if isinstance(second, Number):
-            alike = abs(first.value) + 9 < 5 * (abs(second.value) + 9) < 25 * (abs(first.value) + 9)
-            tied = alike and len(head) <= 2 and right.first not in CLAUSE_ENDS
+        sentence, opens = draft[:2]
+        kind = opens, facts_of(sentence), conditions_of(sentence)
+        # Only what few cheaper sentences say is worth cutting or lifting.
+        is_scarce, is_clean = rivals[kind] < most, not any(token.claim for token in sentence)
+        cleaned = (
+            sentence
+            if is_clean
+            else without_claims(sentence, shapes, claims)
+            if is_scarce
+            else None
+        )
+        if add(draft, cleaned, opens):
+            rivals[kind] += 1
         else:
-            tied = not head
-        if tied and kinds[left, right.kind] >= 0.9 * len(left.uses):
-            found[left] += (Condition(Feature("given", right.fact.slot.key), ("yes",)),)
-            found[right] += (Condition(Feature("given", left.fact.slot.key), ("yes",)),)
-    return found
+            lost.append(draft)
+        for each, is_whole in shapes.derived(sentence, unpunctuated) if is_scarce else ():
+            add(draft, without_claims(each, shapes, claims), opens and is_whole)
+    return list(kept.values()), lost
+
+
+def without_claims(sentence: Sentence, shapes: Shapes, claims: Claims) -> Sentence | None:
+    """The sentence less its claims and the remarks that others do without, if one remains."""
+    while True:
+        facts = facts_of(sentence)
+        loose = (token for token in sentence if shapes.is_content(token) and not token.says)
+        if not any(t.claim for t in sentence) and not any(
+            claims.is_remark(t, facts) for t in loose
+        ):
+            return sentence
+        cuts = []
+        for start, end, shown in shapes.optional(sentence):
+            span = sentence[start:end]
+            count, is_unit = (
+                sum(token.claim for token in span),
+                shapes.follows_number(sentence, start),
+            )
+            idle = shown and not any(token.slot or token.says for token in span)
+            if count or (
+                idle
+                and any(claims.is_remark(t, facts, is_unit) for t in span if shapes.is_content(t))
+            ):
+                cuts.append((len(facts_of(span)), not shown, -count, end - start, start, end))
+        if not cuts:
+            return None if any(token.claim for token in sentence) else sentence
+        sentence = without(sentence, *min(cuts)[-2:])
+
+
+def house_style(corpus: Corpus) -> Iterator[Draft]:
+    """Sentences that say no column, and that nearly every text of some kind has."""
+    plain = {s: used for s, used in corpus.uses.items() if not any(t.facts or t.claim for t in s)}
+    words: dict[str, int] = defaultdict(int)
+    for sentence, used in plain.items():
+        for token in sentence:
+            if token.key.isalpha() and token.key not in corpus.language.function_words:
+                words[token.key] |= used
+    taken: set[Sentence] = set()
+    for sentence, used in sorted(plain.items(), key=lambda pair: -pair[1].bit_count()):
+        conditions = conditions_of(sentence)
+        if (
+            sentence in taken
+            or conditions is None
+            or any(c.feature.name == TYPE for c in conditions)
+        ):
+            continue
+        ties = (tie for token in sentence for tie in corpus.ties.of(token.key))
+        holds = corpus.evidence.holding(each for tie in ties for each in tie.conditions)
+        counts = {t.key: (words[t.key] & holds).bit_count() for t in sentence if t.key in words}
+        core, size = max(counts, key=counts.__getitem__, default=""), holds.bit_count()
+        if (
+            core
+            and size > 1
+            and counts[core] >= ALWAYS * size
+            and min(counts.values()) >= OFTEN * size
+        ):
+            taken.update(
+                s for s, own in plain.items() if own & holds and any(t.key == core for t in s)
+            )
+            text = corpus.texts[next(members(used))]
+            at = text.index(sentence)
+            place = at / (len(text) - 1) if at < len(text) - 1 else 2
+            yield Draft(sentence, at < opening_of(text), 0, used, place)
+
+
+def usual_places(texts: Sequence[Text], opening: bool) -> dict[str, float]:
+    """How far through a text each column is said on average, with or without first sentences."""
+    places = defaultdict(list)
+    for text in texts:
+        for at, sentence in enumerate(text):
+            for place, token in enumerate(sentence) if at or opening else ():
+                for name in token.facts:
+                    places[name].append((at - 0.5 + place / len(sentence)) / max(1, len(text) - 1))
+    return {name: fmean(own) for name, own in places.items()}

@@ -8,15 +8,17 @@ Comments about nothing have a model of their own. No comment's counts are used t
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.dataset import Dataset, Example
+from nlgkit.language import Language
 from nlgkit.learner import Context
 from nlgkit.records import Record, leaves, spell
 from nlgkit_align import aligner
-from nlgkit_phrasebook.links import Vector, codes_of
-from nlgkit_phrasebook.tokens import key_of, split, value_keys
+from nlgkit_phrasebook.tokens import keys_of
 
 _ROUNDS, _BALANCING = 20, 5
 _DELAYS = 6
@@ -28,6 +30,20 @@ _UNSAID, _STRANGER = -4.0, -1.0
 _TYPE_PRIOR, _VALUE_PRIOR, _BIGRAM_PRIOR = 1000.0, 100.0, 200.0
 
 Token = str | tuple[str, ...]
+Vector = NDArray[np.float64]
+
+_PLAIN = Language()
+
+
+def codes_of(names: Sequence[object]) -> NDArray[np.intp]:
+    codes: dict[object, int] = {}
+    return np.array([codes.setdefault(name, len(codes)) for name in names], np.intp)
+
+
+@lru_cache(maxsize=1 << 14)
+def value_keys(spelling: str) -> tuple[str, ...]:
+    """The tokens that a value has in a text. `salt_lake_city` has three."""
+    return tuple(keys_of(spelling.replace("_", " "), _PLAIN))
 
 
 class _Table:
@@ -81,14 +97,14 @@ def match(dataset: Dataset, context: Context) -> dict[str, Record]:
     return {text: aligned.get(text, record) for text, record in matching.items()}
 
 
-def _normalise(weights: Vector, texts: np.typing.NDArray[np.intp]) -> Vector:
+def _normalise(weights: Vector, texts: NDArray[np.intp]) -> Vector:
     return np.asarray(weights / np.bincount(texts, weights)[texts])
 
 
 class _Wording:
     def __init__(self, examples: list[Example], pairs: list[tuple[int, Record | None]]) -> None:
         known = {value_keys(spell(f.value)) for _, r in pairs if r for f in leaves(r)} - {()}
-        tokens = [_group([key_of(t) for t in split(each.text)], known) for each in examples]
+        tokens = [_group(keys_of(each.text, _PLAIN), known) for each in examples]
         values = Counter(token for own in tokens for token in own if isinstance(token, tuple))
         rows: list[tuple[int, str, str, Token, Token]] = []
         self._copy_costs = np.zeros(len(pairs))

@@ -1,169 +1,148 @@
-"""Learning a phrasebook from texts whose records are known."""
+"""Learning a book from texts whose records are known."""
 
-import unicodedata
+from __future__ import annotations
+
+import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
 from attrs import evolve
-from numpy.typing import NDArray
 
 from nlgkit.dataset import Example
+from nlgkit.language import Language
 from nlgkit.learner import Context
-from nlgkit.text import SENTENCE_ENDS, capitalise, is_unspaced
-from nlgkit_phrasebook.book import END, Book, Hole, Phrase, escape
-from nlgkit_phrasebook.facts import ACT, shape_of
+from nlgkit.text import is_unspaced
+from nlgkit_phrasebook.book import Book, Phrase, Template
+from nlgkit_phrasebook.conditions import EMPTY, has_value
+from nlgkit_phrasebook.learning.aligning import align
 from nlgkit_phrasebook.learning.claims import Claims
-from nlgkit_phrasebook.learning.columns import Usage, learn_columns
-from nlgkit_phrasebook.learning.compiling import Compiler
-from nlgkit_phrasebook.learning.cutting import Cutter
-from nlgkit_phrasebook.learning.evidence import Evidence, comparable, features_of
-from nlgkit_phrasebook.learning.guards import learn_guards
-from nlgkit_phrasebook.learning.marking import choose_layout, mark_texts, subject_of
-from nlgkit_phrasebook.learning.stripping import Stripper
-from nlgkit_phrasebook.learning.texts import Text, commonest
-from nlgkit_phrasebook.learning.wording import Wording, learn_signs, rows_by_unit
-from nlgkit_phrasebook.links import MANY_PHRASES
-from nlgkit_phrasebook.styles import NumberStyle
-from nlgkit_phrasebook.tokens import header_words
+from nlgkit_phrasebook.learning.columns import learn_columns
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.costs import Costs
+from nlgkit_phrasebook.learning.delexicalising import make_corpus
+from nlgkit_phrasebook.learning.drafts import (
+    Draft,
+    attested,
+    house_style,
+    usable,
+    usual_places,
+    without_claims,
+)
+from nlgkit_phrasebook.learning.generalising import Generaliser, IsNeeded
+from nlgkit_phrasebook.learning.preconditions import Preconditions
+from nlgkit_phrasebook.learning.pruning import prune
+from nlgkit_phrasebook.learning.sentences import facts_of
+from nlgkit_phrasebook.learning.shapes import Shapes
+from nlgkit_phrasebook.learning.swapping import Swaps
+from nlgkit_phrasebook.rows import TYPE, Layout, Row
+from nlgkit_phrasebook.settings import MOST_DONORS, MOST_EXAMPLES, SUPPORT
+from nlgkit_phrasebook.syntax import ordered
+
+
+class Unused(NamedTuple):
+    """A sentence that made no template."""
+
+    text: str
+    texts: int
+    claims: tuple[str, ...]
 
 
 class Learned(NamedTuple):
     book: Book
-    links: NDArray[np.float64]
+    # The texts that it rests on.
     used: int
-    # Wording that no column backs, and how many texts had it.
-    dropped: Counter[str]
+    unused: list[Unused]
+    # The share of the texts that say each column.
+    rates: dict[str, float]
 
 
-def learn_book(examples: Sequence[Example], context: Context) -> Learned:
-    stages = iter(context.track(range(5), "Learning phrases"))
+def learn_book(examples: Sequence[Example], language: Language, context: Context) -> Learned:
+    stages = iter(context.track(range(4), "Learning sentences"))
     next(stages)
-    layout = choose_layout(examples)
-    texts, styles, alternations = mark_texts(examples, layout)
+    layout = Layout.of([each.records for each in examples])
+    rows = [layout.read(each.records)[0] for each in examples]
+    chosen = _sample(rows, context.seed)
+    aligned = align([rows[n] for n in chosen], [examples[n].text for n in chosen], language)
     next(stages)
-    inputs = list({text.input: text.facts for text in texts}.values())
-    pairs = comparable(inputs)
-    owners = np.array([text.input for text in texts])
-    evidence = Evidence(inputs, owners, features_of(inputs, pairs, styles))
-    rows = rows_by_unit(texts)
-    signs = learn_signs(rows, evidence)
+    corpus = make_corpus(aligned, language)
     next(stages)
-    Wording(texts, rows, signs, styles).mark()
-    _mark_bare_acts(texts)
-    guards, habits, orders = learn_guards(texts, rows, signs, pairs)
-    vocabulary, shapes = _parsing_counts(texts)
+    preconditions, claims = Preconditions(corpus), Claims(corpus)
+    judged = {sentence: claims.mark(preconditions.attach(sentence)) for sentence in corpus.uses}
+    corpus = evolve(corpus, texts=[[judged[each] for each in text] for text in corpus.texts])
     next(stages)
-    subject = subject_of(texts)
-    claims = Claims(texts, rows, signs, subject)
-    stripper = Stripper(texts, claims)
-    fixed = stripper.strip(evidence, _names(texts))
-    usage = Usage(texts)
-    columns = learn_columns(usage, styles, evidence)
-    next(stages)
-    cutter = Cutter(texts, signs)
-    compiler = Compiler(
-        texts, columns, usage, claims, cutter, evidence, guards, habits, orders, subject
-    )
-    phrases, links, order = compiler.compile()
+    templates, lost = _templates(corpus, claims)
+    columns = learn_columns(corpus, claims, templates)
     next(stages, None)
-    stops = Counter(w.raw for text in texts for w in text.words[-1:] if w.key in SENTENCE_ENDS)
     book = Book(
         layout,
+        language.code,
         columns,
-        tuple(phrases),
-        fixed,
-        alternations,
-        order,
-        stop=commonest(stops, "."),
-        space="" if is_unspaced(examples[0].text) else " ",
-        type=examples[0].records[0].type,
-        vocabulary=vocabulary,
-        shapes=shapes,
+        {name: source for name, source in corpus.computed.items() if name in columns},
+        corpus.groups,
+        dict(corpus.evidence.lexicon.entries),
+        tuple(templates),
+        corpus.capitals,
+        "" if is_unspaced(aligned.texts[0]) else " ",
     )
-    return Learned(
-        evolve(book, phrases=(*phrases, *_last_resorts(book, texts))),
-        links,
-        len(texts),
-        stripper.dropped,
-    )
+    given = corpus.evidence.given
+    rates = {name: corpus.said[name].bit_count() / given(name).bit_count() for name in columns}
+    telling = sum(any(map(facts_of, text)) or TYPE in columns for text in corpus.texts)
+    return Learned(book, telling, list(_unused(lost)), rates)
 
 
-def _names(texts: Sequence[Text]) -> set[str]:
-    """The kinds that are copied, with a capital, in many values."""
-    copies = {(w.hole.kind, w.raw.strip()) for text in texts[:3000] for w in text.words if w.hole}
-    counts = Counter(kind for kind, raw in copies if raw[:1].isupper())
-    return {kind for kind, count in counts.items() if count > 3}
+def _sample(rows: Sequence[Row], seed: int) -> list[int]:
+    """All the examples or, of very many, a random sample and those that have a rare value."""
+    order = list(range(len(rows)))
+    random.Random(seed).shuffle(order)
+    seen: Counter[object] = Counter()
+    chosen: list[int] = []
+    for number in order:
+        codes = [item for item in rows[number].items() if isinstance(item[1], str)]
+        if len(chosen) < MOST_EXAMPLES or any(seen[each] < 2 * SUPPORT for each in codes):
+            chosen.append(number)
+            seen.update(codes)
+    return sorted(chosen[: 2 * MOST_EXAMPLES])
 
 
-def _mark_bare_acts(texts: Sequence[Text]) -> None:
-    """An input with no values, such as `bye()`, is said by its whole text."""
-    for text in texts:
-        if all(fact.value is None or fact.slot.kind.endswith(ACT) for fact in text.facts):
-            end = len(text.words) - (len(text.words) > 1 and text.words[-1].key in SENTENCE_ENDS)
-            facts = tuple(range(len(text.facts)))
-            text.words[:end] = [word._replace(facts=facts) for word in text.words[:end]]
+def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Draft]]:
+    """The templates in the order that texts have them, and the sentences that made none."""
+    shapes = Shapes(corpus)
+    costs = Costs(corpus, shapes)
+    drafts = attested(corpus, costs)
+    swaps = Swaps([each.sentence for each in drafts[:MOST_DONORS]], corpus, shapes, costs)
+    generaliser = Generaliser(shapes, swaps, corpus.capitals)
+    clean, lost = usable(drafts, corpus, shapes, claims, costs)
+
+    def generalise(draft: Draft, is_needed: IsNeeded) -> Phrase | None:
+        sentence = without_claims(draft.sentence, shapes, claims) or draft.sentence
+        return generaliser.phrase(sentence, is_needed)
+
+    usual = usual_places(corpus.texts, True) | usual_places(corpus.texts, False)
+    constants = [has_value(name, *corpus.profile.labels[name], EMPTY) for name in corpus.constants]
+    placed = []
+    for draft, phrase in prune(clean, generalise):
+        if draft.opens:
+            says = (*[TYPE] * (TYPE in corpus.said), *phrase.says)
+            phrase = Phrase(phrase.parts, ordered([*phrase.conditions, *constants]), says)
+        place = fmean([usual[name] for name in facts_of(draft.sentence)] or [0])
+        placed.append((draft, (place + draft.place) / 2, phrase, False))
+    for draft in house_style(corpus):
+        if fixed := generaliser.phrase(draft.sentence, lambda _: True):
+            placed.append((draft, draft.place, fixed, True))
+            lost = [each for each in lost if each.sentence != draft.sentence]
+    placed.sort(key=lambda each: (not each[0].opens, each[1], each[0].cost))
+    return [
+        Template(
+            phrase, "first" if draft.opens else "later", round(draft.cost, 2), draft.after, always
+        )
+        for draft, _, phrase, always in placed
+    ], lost
 
 
-def _parsing_counts(
-    texts: Sequence[Text],
-) -> tuple[dict[str, dict[str, int]], dict[str, dict[str, int]]]:
-    words: dict[str, Counter[str]] = {}
-    shapes: dict[str, Counter[str]] = {}
-    for text in texts:
-        words.setdefault(text.act, Counter()).update([w.key for w in text.words if not w.hole])
-        shapes.setdefault(text.act, Counter())[shape_of(f.slot.kind for f in text.facts)] += 1
-    # A word that one text has may be a name.
-    recurring = {
-        act: {k: n for k, n in own.most_common(3000) if n > 1} for act, own in words.items()
-    }
-    return recurring, {act: dict(own.most_common(500)) for act, own in shapes.items()}
-
-
-def _last_resorts(book: Book, texts: Sequence[Text]) -> list[Phrase]:
-    """A plain ending for each type, and "Colour: red" for each field that the texts copy."""
-    names = {fact.slot.kind: fact.slot.field for text in texts for fact in text.facts}
-    ended = {phrase.act for phrase in book.phrases if phrase.kind == END and phrase.free}
-    acts = dict.fromkeys(text.act for text in texts)
-    phrases = [
-        Phrase(book.stop, act=act, first=book.stop.strip(), free=True)
-        for act in acts
-        if act not in ended
-    ]
-    # Wording cannot be a label, but it can be a sentence of its own.
-    for phrase in book.phrases if len(book.phrases) < MANY_PHRASES else ():
-        if (
-            phrase.says
-            and phrase.complete
-            and phrase.text[1:2].isalpha()
-            and not phrase.starts_sentence
-        ):
-            text = book.stop + book.space + capitalise(phrase.text.lstrip())
-            phrases.append(evolve(phrase, text=text, count=0, first=book.stop.strip(), spare=True))
-    for kind, column in book.columns.items():
-        if column.style and not book.layout.acts and not book.layout.qualified:
-            name = escape(capitalise(" ".join(header_words(names[kind] or "")) or kind))
-            text = f"{name}: {_bare_value(kind, column.style.number)}"
-            plain = Phrase(
-                text,
-                count=0,
-                first=book.stop.strip(),
-                last="(label)",
-                spare=True,
-                has_verb=True,
-            )
-            phrases += [
-                evolve(plain, opens=True),
-                evolve(plain, text=book.stop + book.space + text, free=True),
-            ]
-    return phrases
-
-
-def _bare_value(kind: str, number: NumberStyle | None) -> str:
-    """A hole with no words around it. A scaled number would need its "million"."""
-    if number and number.scale != 1:
-        return str(Hole(kind, "cell"))
-    units = number.units if number else ()
-    signs = [unit for unit in units if len(unit) == 1 and unicodedata.category(unit) == "Sc"]
-    return "".join(signs[:1]) + str(Hole(kind)) + "%" * ("%" in units)
+def _unused(lost: Sequence[Draft]) -> Iterator[Unused]:
+    for each in lost:
+        text = "".join(token.space + (token.text or token.key) for token in each.sentence)
+        claims = tuple(token.text for token in each.sentence if token.claim)
+        yield Unused(text.strip(), each.used.bit_count(), claims)

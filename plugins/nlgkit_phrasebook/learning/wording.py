@@ -1,263 +1,444 @@
-"""Finding the words that say a fact without copying it: "not family friendly", "by evening"."""
+"""Finding the words that say a value without copying it: "no parking", "a signalling fault"."""
 
-import math
+from __future__ import annotations
+
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
 
-import numpy as np
+from nlgkit.language import Language
+from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.learning.candidates import inflects
+from nlgkit_phrasebook.learning.codes import abbreviates
+from nlgkit_phrasebook.learning.evidence import bits, confined, members, surprise
+from nlgkit_phrasebook.learning.features import Profile
+from nlgkit_phrasebook.learning.sentences import (
+    END,
+    START,
+    Gram,
+    Sentence,
+    Text,
+    Token,
+    facts_of,
+)
+from nlgkit_phrasebook.learning.ties import Ties
+from nlgkit_phrasebook.rows import TYPE, label_of
+from nlgkit_phrasebook.settings import ALWAYS, OFTEN, STRONG, SUPPORT, USUALLY, WEAK
+from nlgkit_phrasebook.tokens import CLAUSE_ENDS, header_words, is_word
 
-from nlgkit_phrasebook.conditions import Condition, by_key
-from nlgkit_phrasebook.facts import ACT, Fact, shape_of
-from nlgkit_phrasebook.learning.evidence import Evidence, Rows, Sign, contrast
-from nlgkit_phrasebook.learning.texts import Text, Word, stretches
-from nlgkit_phrasebook.tokens import CLAUSE_ENDS, header_words, inflects
-
-# A word, or two neighbouring words.
-Unit = tuple[str, ...]
-# How strongly each position of a text points to one fact.
-Pointers = dict[int, float]
-
-_GAP = 2
-_FEW_VALUES = 3
-
-
-def units_of(words: Sequence[Word]) -> Iterator[tuple[int, Unit]]:
-    previous = None
-    for at, word in enumerate(words):
-        if word.hole or word.facts or word.key in CLAUSE_ENDS:
-            previous = None
-            continue
-        yield at, (word.key,)
-        if previous:
-            yield at - 1, (previous, word.key)
-        previous = word.key
-
-
-def rows_by_unit(texts: Sequence[Text]) -> dict[Unit, Rows]:
-    rows = defaultdict(list)
-    for number, text in enumerate(texts):
-        for unit in dict.fromkeys([unit for _, unit in units_of(text.words)]):
-            rows[unit].append(number)
-    return {unit: np.array(own) for unit, own in rows.items()}
+# Words for one value lie within this many tokens of each other.
+_REACH = 4
+# Wording that fits several values says one if they are together in this share of the rows at most.
+_SYNONYMS = 0.4
 
 
-def learn_signs(rows: dict[Unit, Rows], evidence: Evidence) -> dict[Unit, list[Sign]]:
-    """What each word implies, and each pair that implies more than its words do."""
-    size = len(evidence.everything)
-    signs: dict[Unit, list[Sign]] = {
-        unit: evidence.signs(own) for unit, own in rows.items() if len(unit) == 1
+class _Kind(IntEnum):
+    """What shows that some words say a column. A greater kind is surer."""
+
+    PAIR = 1  # two words that are only found together with one value
+    TOPIC = 2  # a word that comes with any value: "outlook"
+    RANGE = 3  # a word for several values: "expensive", "evening"
+    VALUE = 4  # a word for one value: "cancelled"
+    NAME = 5  # the name of a column of yes and no: "parking"
+
+
+class _Cue(NamedTuple):
+    kind: _Kind
+    strength: float
+    name: str
+    # The examples in which it may say its column.
+    holds: int
+
+
+def is_header(name: str, key: str) -> bool:
+    return any(inflects(word, key) for word in header_words(name) if len(word) > 2)
+
+
+def mark_wording(
+    texts: list[Text], ties: Ties, profile: Profile, skipped: Iterable[str]
+) -> tuple[list[Text], dict[str, list[str]]]:
+    """Mark the words that say each value with no slot, and give the words that name columns."""
+    evidence, language = ties.evidence, ties.evidence.lexicon.language
+    wordable = {n for n in profile.named("category", "string", "number") if not n.endswith(TYPE)}
+    wordable.difference_update(skipped)
+    unsaid = [
+        (row.keys() & wordable) - facts_of(t for sentence in text for t in sentence if t.slot)
+        for row, text in zip(evidence.rows, texts, strict=True)
+    ]
+    open_rows = {
+        name: rows
+        for name in profile.kinds
+        if (rows := bits(n for n, own in enumerate(unsaid) if name in own))
     }
-    for unit, own in rows.items():
-        if len(unit) == 2 and len(own) >= max(2, size // 2500):
-            known = {s.condition.feature: s.condition for key in unit for s in signs[key,]}
-            if len(own) < 0.9 * min(len(rows[key,]) for key in unit):
-                signs[unit] = [
-                    sign
-                    for sign in evidence.signs(own)
-                    if (wider := known.get(sign.condition.feature)) is None
-                    or 0 < 2 * len(sign.condition.outcomes) <= len(wider.outcomes)
-                ]
-    return {unit: own for unit, own in signs.items() if own}
+    cues = _Cues(ties, profile, open_rows)
+    texts = [_mark(text, n, unsaid[n], cues, ties) for n, text in enumerate(texts)]
+    for name in open_rows:
+        texts = _by_elimination(name, texts, ties, profile)
+    names = {
+        g[0]: [c.name for c in own if c.kind is _Kind.NAME]
+        for g, own in cues.found.items()
+        if len(g) == 1
+    }
+    return [[_with_negations(each, language) for each in text] for text in texts], names
 
 
-class Wording:
-    """Marks the anchors of the facts that texts do not copy."""
-
-    def __init__(
-        self,
-        texts: Sequence[Text],
-        rows: dict[Unit, Rows],
-        signs: dict[Unit, list[Sign]],
-        copied: Collection[str],
-    ) -> None:
-        self.texts, self.rows, self.signs, self.copied = texts, rows, signs, copied
-        self.labels: dict[str, Counter[str]] = defaultdict(Counter)
-        for text in texts:
-            for fact in text.facts:
-                self.labels[fact.slot.kind][fact.label] += 1
-        self.usual_act = Counter(text.act for text in texts).most_common(1)[0][0].casefold()
-
-    def mark(self) -> None:
-        # Where a type always has the same fields, their phrases carry its wording.
-        shapes = defaultdict(set)
-        for text in self.texts:
-            shapes[text.act].add(shape_of(fact.slot.kind for fact in text.facts))
-        open_facts = [
-            [
-                index
-                for index, fact in enumerate(text.facts)
-                if index not in said and (fact.slot.kind != ACT or len(shapes[text.act]) > 1)
-            ]
-            for text in self.texts
-            for said in [text.said()]
-        ]
-        pointers = [self._pointers(*pair) for pair in zip(self.texts, open_facts, strict=True)]
-        self._add_telling_words(pointers)
-        agreeing = self._agreeing(pointers)
-        spans = [
-            {
-                index: span
-                for index, (strong, weak) in own.items()
-                if text.facts[index].slot.kind not in agreeing
-                if (span := self._span(text, text.facts[index], strong, weak))
-            }
-            for text, own in zip(self.texts, pointers, strict=True)
-        ]
-        for text, own in zip(self.texts, self._reliable(spans), strict=True):
-            _mark(text, own)
-
-    def _pointers(self, text: Text, indices: list[int]) -> dict[int, tuple[Pointers, Pointers]]:
-        """For each fact, the words that point to its value, and those that point to its field."""
-        found: dict[int, tuple[Pointers, Pointers]] = {index: ({}, {}) for index in indices}
-        keyed = by_key(text.facts)
-        wanted = {text.facts[index].slot.key: index for index in indices}
-        for at, unit in units_of(text.words) if indices else ():
-            for condition, strength, _ in self.signs.get(unit, ()):
-                test, key, label = condition.feature
-                if test == "any":
-                    targets = [i for i in indices if text.facts[i].label == label]
-                    targets = targets[:1] if condition.outcomes == ("yes",) else []
-                elif key in wanted and test != "ending" and not label and not condition.allows(""):
-                    usual = key == ACT and condition.allows(self.usual_act)
-                    targets = [wanted[key]] if condition.holds(keyed) and not usual else []
-                else:
-                    continue
-                for index in targets:
-                    own = found[index][test == "given"]
-                    for place in self._telling_places(at, unit, condition):
-                        own[place] = max(own.get(place, 0), strength)
-        return found
-
-    def _telling_places(self, at: int, unit: Unit, condition: Condition) -> list[int]:
-        """Of a pair, the words that are neither very common nor signs of another field."""
-        if len(unit) == 1:
-            return [at]
-        sizes = [len(self.rows[key,]) for key in unit]
-        places = [
-            at + n
-            for n, key in enumerate(unit)
-            if sizes[n] < 0.15 * len(self.texts)
-            and (len(key) > 2 or key.isdecimal() or sizes[n] < 0.05 * len(self.texts))
-            for features in [[s.condition.feature for s in self.signs.get((key,), ())]]
-            if condition.feature in features or all(each.test == "given" for each in features)
-        ]
-        return places or [at + sizes.index(min(sizes))]
-
-    def _add_telling_words(self, pointers: list[dict[int, tuple[Pointers, Pointers]]]) -> None:
-        """Add words that tell a value from the field's others, though they have other uses too."""
-        having: dict[str, list[int]] = defaultdict(list)
-        places: dict[tuple[str, str], list[int]] = defaultdict(list)
-        missing: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
-        for number, (text, own) in enumerate(zip(self.texts, pointers, strict=True)):
-            for index, (slot, _, label) in enumerate(text.facts):
-                having[slot.kind].append(number)
-                places[slot.kind, label].append(number)
-                if index in own and not own[index][0] and slot.kind != ACT:
-                    missing[slot.kind, label].append((number, index))
-        bar = 0.8 * math.log(len(self.texts)) + 3
-        for (kind, label), cases in missing.items():
-            default = len(self.labels[kind]) > _FEW_VALUES and 2 * len(cases) > len(having[kind])
-            if default or len(cases) < max(2, 0.3 * len(places[kind, label])):
-                continue
-            others = np.zeros(len(self.texts), bool)
-            others[having[kind]] = True
-            others[places[kind, label]] = False
-            sample = cases[:: max(1, len(cases) // 300)]
-            seen = Counter(
-                unit
-                for number, _ in sample
-                for unit in dict.fromkeys(unit for _, unit in units_of(self.texts[number].words))
-                if len(unit) == 1
-                and all(s.condition.feature.test == "given" for s in self.signs.get(unit, ()))
+class _Cues:
+    def __init__(self, ties: Ties, profile: Profile, open_rows: dict[str, int]) -> None:
+        self._ties, self._evidence, self._profile = ties, ties.evidence, profile
+        self._language = language = ties.evidence.lexicon.language
+        self.found: dict[Gram, list[_Cue]] = defaultdict(list)
+        recurring = {
+            gram: used
+            for gram, used in ties.grams.items()
+            if len(gram) < 3 and used.bit_count() > 1
+            if all(
+                is_word(key) and key not in language.conjunctions | language.gendered
+                for key in gram
             )
-            telling = {}
-            for unit, count in seen.most_common(30):
-                elsewhere, room = int(others[self.rows[unit]].sum()), int(others.sum())
-                strength = contrast(count, len(sample), elsewhere, room)
-                if (
-                    count >= 0.15 * len(sample)
-                    and count * room > 6 * elsewhere * len(sample)
-                    and strength > bar
-                ):
-                    telling[unit[0]] = strength
-            for number, index in cases if telling else ():
-                for at, word in enumerate(self.texts[number].words):
-                    if word.key in telling:
-                        pointers[number][index][0][at] = telling[word.key]
-
-    def _agreeing(self, pointers: list[dict[int, tuple[Pointers, Pointers]]]) -> set[str]:
-        """Kinds that sentence after sentence agrees with, as "she" and "her" do, but never says."""
-        excess: Counter[str] = Counter()
-        for text, own in list(zip(self.texts, pointers, strict=True))[:2000]:
-            sentences = list(stretches(text.words, sentences=True))
-            for index, (strong, _) in own.items():
-                if strong:
-                    count = sum(any(start <= at < end for at in strong) for start, end in sentences)
-                    excess[text.facts[index].slot.kind] += 2 if count > 1 else -1
-        return {kind for kind in +excess if kind not in self.copied and kind != ACT}
-
-    def _span(
-        self, text: Text, fact: Fact, strong: Pointers, weak: Pointers
-    ) -> tuple[int, int] | None:
-        """The run of pointing words with the strongest evidence."""
-        kind = fact.slot.kind
-        few = len(self.labels[kind]) <= _FEW_VALUES and kind not in self.copied
-        if few and fact.slot.field:
-            names = [name for name in header_words(fact.slot.field) if len(name) > 3]
-            named = (
-                at for at, w in enumerate(text.words) if any(inflects(n, w.key) for n in names)
-            )
-            weak = dict.fromkeys(named, 1.0) | weak
-        if not strong and not (weak and (few or fact.value is None)):
-            return None
-        runs: list[list[int]] = []
-        for at in sorted(strong | weak):
-            between = text.words[runs[-1][-1] + 1 : at] if runs else None
+            if not language.function_words.issuperset(gram)
+        }
+        words = {gram[0]: used for gram, used in recurring.items() if len(gram) == 1}
+        # A word with several endings is one word: "vegano", "vegana".
+        stems: dict[str, int] = defaultdict(int)
+        for gram, used in ties.grams.items():
+            if len(gram) == 1 and len(gram[0]) > 5 and gram[0].isalpha():
+                stems[gram[0][: max(5, len(gram[0]) - 2)]] |= used
+        self._families = {
+            gram[0]: used
+            for gram in ties.grams
+            if len(gram) == 1 and len(key := gram[0]) > 5 and key not in language.function_words
             if (
-                between is None
-                or len(between) > _GAP
-                or any(w.hole or w.key in CLAUSE_ENDS for w in between)
-            ):
-                runs.append([])
-            runs[-1].append(at)
-        best = max(
-            runs, key=lambda run: [sum(own.get(at, 0) for at in run) for own in (strong, weak)]
+                used := stems[key[: max(5, len(key) - 2)]]
+                | stems[key[: max(5, len(key) - 3)]]
+                | stems[key[: max(5, len(key) - 1)]]
+            )
+            != ties.grams[gram]
+        }
+        for name, rows in open_rows.items():
+            if profile.labels[name].keys() & {"yes", "no"}:
+                self._names(name, words)
+            if profile.kinds[name] == "number":
+                self._sizes(name, rows, words)
+            elif profile.repeats(name):
+                self._topics(name, words)
+            self._values(name, rows, words)
+            self._pairs(name, rows, {g: used for g, used in recurring.items() if len(g) == 2})
+
+    def _add(self, gram: Gram, cue: _Cue) -> None:
+        """Words go to the column that explains them best, or nearly so."""
+        rivals = (
+            tie.surprise
+            for key in gram
+            if key not in self._language.function_words
+            for tie in self._ties.of(key)[:1]
+            if tie.conditions[0].feature.name != cue.name
+            if len(gram) == 1 or len(tie.conditions[0].outcomes) == 1
         )
-        return best[0], best[-1] + 1
+        if cue.kind is _Kind.NAME or cue.strength >= 0.8 * max(rivals, default=0):
+            self.found[gram].append(cue)
 
-    def _reliable(
-        self, spans: list[dict[int, tuple[int, int]]]
-    ) -> list[dict[int, tuple[int, int]]]:
-        """Drop the anchors of mistaken texts: those whose words mostly mean another value."""
-        meanings: dict[Unit, Counter[str]] = defaultdict(Counter)
-
-        def meaning(text: Text, index: int, span: tuple[int, int]) -> Counter[str]:
-            words = (word.key for word in text.words[slice(*span)])
-            return meanings[text.facts[index].slot.kind, *words]
-
-        for text, own in zip(self.texts, spans, strict=True):
-            for index, span in own.items():
-                meaning(text, index, span)[text.facts[index].label] += 1
-
-        def reliable(text: Text, index: int, span: tuple[int, int]) -> bool:
-            seen, (slot, _, label) = meaning(text, index, span), text.facts[index]
-            rates = {each: count / self.labels[slot.kind][each] for each, count in seen.items()}
-            return seen.total() < 10 or rates[label] >= 0.25 * rates[seen.most_common(1)[0][0]]
-
-        return [
-            {index: span for index, span in own.items() if reliable(text, index, span)}
-            for text, own in zip(self.texts, spans, strict=True)
+    def _names(self, name: str, words: dict[str, int]) -> None:
+        """The words of a column's name, and words in their place: "spayed" for "neutered"."""
+        grams, given = self._ties.grams, self._evidence.given(name)
+        others = [other for other in self._profile.kinds if other != name]
+        own = [
+            key
+            for key in words
+            if is_header(name, key) and not any(is_header(o, key) for o in others)
         ]
+        used = sum(1 << n for n in {n for key in own for n in members(words[key])})
+        frames = {(g[0], g[2]) for g in grams if len(g) == 3 and g[1] in own}
+        rivals = Counter(g[1] for g in grams if len(g) == 3 and (g[0], g[2]) in frames)
+        alike = [
+            k
+            for k, n in rivals.items()
+            if n > 1
+            and k in words
+            and not words[k] & used
+            and surprise(words[k], ~used, given) > WEAK
+        ]
+        for key in [*own, *alike]:
+            self._add((key,), _Cue(_Kind.NAME, 2 * STRONG, name, given))
+
+    def _topics(self, name: str, words: dict[str, int]) -> None:
+        given, everyone = self._evidence.given(name), self._evidence.everyone
+        is_answer = self._profile.labels[name].keys() == {"yes", "no"}
+        for key, used in words.items() if given != everyone else ():
+            bar = WEAK if is_answer and used == given else STRONG
+            if (
+                confined(used, given, everyone)
+                and (strength := surprise(used, given, everyone)) > bar
+            ):
+                self._add((key,), _Cue(_Kind.TOPIC, strength, name, given))
+
+    def _sizes(self, name: str, rows: int, words: dict[str, int]) -> None:
+        """Words for a range of a number, in the texts that do not copy it: "by evening"."""
+        given = self._evidence.given(name)
+        for key, used in words.items() if 2 * rows.bit_count() > given.bit_count() else ():
+            if confined(used, given, self._evidence.everyone) and confined(used, rows, given):
+                tie = self._evidence.band(name, used, given)
+                if tie.surprise > STRONG + 1:
+                    self._add((key,), _Cue(_Kind.RANGE, tie.surprise, name, tie.holds))
+
+    def _one_value(
+        self, name: str, rows: int, grams: dict[Gram, int]
+    ) -> Iterator[tuple[Gram, float, str, int]]:
+        """The runs of words that are confined to one value, with their surprise."""
+        evidence, everyone = self._evidence, self._evidence.everyone
+        outcomes = evidence.outcomes(Feature("value", name))
+        is_number = self._profile.kinds[name] == "number"
+        for gram, used in grams.items():
+            if (used & rows).bit_count() < 2 or (is_number and not confined(used, rows, everyone)):
+                continue
+            first = members(used & rows)
+            for label in {label_of(evidence.rows[next(first)][name]) for _ in range(2)}:
+                holds = outcomes[label]
+                if holds != everyone and confined(used, holds, everyone):
+                    yield (
+                        gram,
+                        surprise(used, holds & rows if is_number else holds, everyone),
+                        label,
+                        holds,
+                    )
+
+    def _values(self, name: str, rows: int, words: dict[str, int]) -> None:
+        evidence, feature = self._evidence, Feature("value", name)
+        perfect, pure = [], set()
+        singly: dict[Gram, int] = {(key,): used for key, used in words.items()}
+        jointly: dict[Gram, int] = {(key,): used for key, used in self._families.items()}
+        for gram, strength, label, holds in [
+            *self._one_value(name, rows, singly),
+            *self._one_value(name, rows, jointly),
+        ]:
+            hinted = is_header(name, gram[0]) or abbreviates(label, gram[0])
+            # "New" is about `new_snow`, whichever kind of snow it comes with.
+            if not hinted and any(is_header(n, gram[0]) for n in self._profile.named("number")):
+                continue
+            cue = _Cue(_Kind.VALUE, strength + WEAK * hinted, name, holds)
+            pure.add(gram[0])
+            if cue.strength > STRONG:
+                self._add(gram, cue)
+            elif strength > WEAK and not holds & rows & ~words.get(gram[0], 0):
+                perfect.append((gram, cue))
+        if self._profile.kinds[name] == "number":
+            # "Free" for a price of 0.
+            zero = evidence.outcomes(Feature("sign", name)).get("zero")
+            for gram, cue in perfect:
+                if cue.holds == zero:
+                    self._add(gram, cue)
+            return
+        # Words in all the few texts of a value are its wording, if other values have theirs.
+        worded = any(cue.name == name for own in self.found.values() for cue in own)
+        for gram, cue in (
+            perfect if worded or len({cue.holds for _, cue in perfect}) > SUPPORT else ()
+        ):
+            self._add(gram, cue)
+        given = evidence.given(name)
+        for key, used in words.items():
+            if (
+                key not in pure
+                and (used & rows).bit_count() > SUPPORT
+                and confined(used, given, evidence.everyone)
+            ):
+                tie = evidence.tie(feature, used, given)
+                held = tie.holds & given
+                is_narrow = held.bit_count() <= _SYNONYMS * given.bit_count()
+                # A wide range counts where no text copies the column, and its texts all agree.
+                is_usual = rows == given and (used & held).bit_count() >= ALWAYS * held.bit_count()
+                if tie.surprise > STRONG and (is_narrow or is_usual):
+                    self._add((key,), _Cue(_Kind.RANGE, tie.surprise, name, tie.holds))
+
+    def _pairs(self, name: str, rows: int, pairs: dict[Gram, int]) -> None:
+        """For the values that single words seldom say: "on site", "revenue rose"."""
+        said = 0
+        for gram, cues in self.found.items():
+            for cue in cues:
+                said |= self._ties.grams[gram] & cue.holds if cue.name == name else 0
+        for gram, strength, _, holds in self._one_value(name, rows, pairs):
+            if (
+                strength > STRONG + 1
+                and (holds & rows & said).bit_count() < USUALLY * (holds & rows).bit_count()
+            ):
+                self._add(gram, _Cue(_Kind.PAIR, strength, name, holds))
 
 
-def _mark(text: Text, spans: dict[int, tuple[int, int]]) -> None:
-    """Anchors that overlap become one anchor of several facts."""
-    merged: list[tuple[int, int, tuple[int, ...]]] = []
-    for index, (start, end) in sorted(spans.items(), key=lambda pair: pair[1]):
-        facts: tuple[int, ...] = ()
-        if merged and start < merged[-1][1]:
-            start, earlier_end, facts = merged.pop()
-            end = max(end, earlier_end)
-        merged.append((start, end, tuple(sorted((*facts, index)))))
-    for start, end, facts in merged:
-        text.words[start:end] = [word._replace(facts=facts) for word in text.words[start:end]]
+def _mark(text: Text, number: int, unsaid: set[str], cues: _Cues, ties: Ties) -> Text:
+    """Give each value the surest of its words that no other value has taken, and those around."""
+    found: list[tuple[_Cue, int, range]] = []
+    for place, sentence in enumerate(text) if unsaid else ():
+        keys = tuple(token.key for token in sentence)
+        for at in range(len(keys)):
+            for gram in {keys[at : at + 1], keys[at : at + 2]}:
+                for cue in cues.found.get(gram, ()):
+                    if cue.name in unsaid and cue.holds >> number & 1:
+                        found.append((cue, place, range(at, at + len(gram))))
+    text = list(text)
+    anchors = {
+        name: (place, at)
+        for place, sentence in enumerate(text)
+        for at, token in enumerate(sentence)
+        for name in token.says
+        if name in unsaid
+    }
+    # A sentence with a column's topic and its value's word beats one that has either.
+    support = Counter((cue.name, place) for cue, place, _ in found)
+    found.sort(
+        key=lambda f: (-f[0].kind, -min(support[f[0].name, f[1]], 2), -f[0].strength, f[1], f[2][0])
+    )
+    for cue, place, span in found:
+        if cue.name not in anchors and not any(text[place][at].says for at in span):
+            anchors[cue.name] = place, span[0]
+            text[place] = _marked(text[place], span, cue.name)
+    for name, (place, _) in anchors.items():
+        hints = {
+            at
+            for cue, own, span in found
+            if (cue.name, own) == (name, place) and cue.kind is not _Kind.PAIR
+            for at in span
+        }
+        holds = ties.evidence.outcomes(Feature("value", name))[
+            label_of(ties.evidence.rows[number][name])
+        ]
+        text[place] = _extended(text[place], name, hints, holds, ties)
+    return text
+
+
+def _extended(sentence: Sentence, name: str, hints: set[int], holds: int, ties: Ties) -> Sentence:
+    """Add the neighbours that belong with a value's words: "a [shortage of train] crew"."""
+    language, evidence = ties.evidence.lexicon.language, ties.evidence
+    marked = [at for at, token in enumerate(sentence) if name in token.says]
+    low, high = marked[0], marked[-1]
+    core = ties.grams.get((sentence[low].key,), 0) & holds
+
+    def belongs(at: int) -> bool:
+        key = sentence[at].key
+        used, tied = ties.grams.get((key,), 0), ties.of(key)
+        if at in hints or is_header(name, key):
+            return True
+        if (
+            tied
+            and tied[0].conditions[0].feature.name != name
+            and tied[0].surprise > 1.2 * surprise(used, holds, evidence.everyone)
+        ):
+            return False
+        span = tuple(t.key for t in sentence[min(at, low) : max(at, high) + 1])
+        # It comes with these words, and seldom without them.
+        follows = all(
+            ties.grams.get(span[n : n + 2], 0) & core == core for n in range(len(span) - 1)
+        )
+        return core.bit_count() > 1 and (
+            (used.bit_count() > 1 and not used & ~holds)
+            or (follows and used.bit_count() < len(evidence.rows) / 3)
+        )
+
+    for step in (-1, 1):
+        at = (low if step < 0 else high) + step
+        while 0 <= at < len(sentence) and min(abs(at - low), abs(at - high)) <= _REACH:
+            token = sentence[at]
+            glued = token.key == "-" or sentence[at - step].key == "-"
+            if (
+                token.slot
+                or token.says
+                or token.key in language.conjunctions
+                or not (glued or is_word(token.key))
+            ):
+                break
+            if token.key != "-" and (
+                glued or (token.key not in language.function_words and belongs(at))
+            ):
+                low, high = min(low, at), max(high, at)
+            elif (
+                token.key not in language.function_words
+                and token.key != "-"
+                and not any(abs(h - at) < _REACH and (h - at) * step > 0 for h in hints)
+            ):
+                break
+            at += step
+    return _marked(sentence, [at for at in range(low, high + 1) if not sentence[at].slot], name)
+
+
+def _marked(sentence: Sentence, places: Iterable[int], name: str) -> Sentence:
+    chosen = set(places)
+    return tuple(
+        token._replace(says=tuple(sorted({*token.says, name}))) if at in chosen else token
+        for at, token in enumerate(sentence)
+    )
+
+
+def _with_negations(sentence: Sentence, language: Language) -> Sentence:
+    """A negation belongs to the nearest wording in its clause."""
+    for at, token in enumerate(sentence):
+        if token.key not in language.negations or token.says:
+            continue
+        found = []
+        for step in (1, -1):
+            for place in range(at + step, at + step * (_REACH + 2), step):
+                other = sentence[place] if 0 <= place < len(sentence) else None
+                if not other or other.key in CLAUSE_ENDS | language.conjunctions:
+                    break
+                if other.says and not other.slot:
+                    found.append((abs(place - at), place, other.says[0]))
+                    break
+        if found:
+            _, place, name = min(found)
+            between = range(min(at, place), max(at, place) + 1)
+            sentence = _marked(sentence, (n for n in between if not sentence[n].slot), name)
+    return sentence
+
+
+def _by_elimination(name: str, texts: list[Text], ties: Ties, profile: Profile) -> list[Text]:
+    """Where a column is often said in words, find them in the texts that seem to lack them.
+
+    They are words of one value alone, that stand where other values' words do.
+    """
+    evidence, language = ties.evidence, ties.evidence.lexicon.language
+    said, frames = 0, Counter[tuple[str, str]]()
+    for number, text in enumerate(texts):
+        for sentence in text:
+            if places := [at for at, token in enumerate(sentence) if name in token.facts]:
+                said |= 1 << number
+                if not sentence[places[0]].slot or profile.kinds[name] != "number":
+                    frames.update(_frame(sentence, places[0], places[-1], language))
+    given = evidence.given(name)
+    if not frames or said.bit_count() < OFTEN * given.bit_count():
+        return texts
+    texts = list(texts)
+    values = evidence.outcomes(Feature("value", name))
+    for number in members(given & ~said):
+        label = label_of(evidence.rows[number][name])
+        options = {}
+        for place, sentence in enumerate(texts[number]):
+            for run in _own_words(sentence, values[label], ties):
+                fit = sum(frames[each] > 1 for each in _frame(sentence, run[0], run[-1], language))
+                fit += any(abbreviates(label, sentence[at].key) for at in run)
+                used = min(ties.grams[(sentence[at].key,)].bit_count() for at in run)
+                if fit + (used > 1) > 1:
+                    options[place, run] = fit, used
+        best = [each for each, rank in options.items() if rank == max(options.values())]
+        for place, run in best if len(best) == 1 else ():
+            text = texts[number]
+            texts[number] = [*text[:place], _marked(text[place], run, name), *text[place + 1 :]]
+    return texts
+
+
+def _frame(sentence: Sentence, first: int, last: int, language: Language) -> list[tuple[str, str]]:
+    """What stands on each side of some words, articles aside."""
+    before = [token.key for token in sentence[:first] if token.key not in language.articles]
+    after = [token.key for token in sentence[last + 1 : last + 2]]
+    return [("before", (before or [START])[-1]), ("after", (after or [END])[0])]
+
+
+def _own_words(sentence: Sentence, holds: int, ties: Ties) -> Iterator[range]:
+    """Runs of words that no text of another value has, with the function words inside them."""
+    function_words = ties.evidence.lexicon.language.function_words
+    run: list[int] = []
+    for at, token in enumerate([*sentence, Token(END)]):
+        if token.key in function_words or token.key == "-":
+            continue
+        if token.key.isalpha() and not token.says and not ties.grams[(token.key,)] & ~holds:
+            run.append(at)
+        elif run:
+            if len(run) <= _REACH:
+                yield range(run[0], run[-1] + 1)
+            run = []

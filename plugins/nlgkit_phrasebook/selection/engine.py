@@ -4,39 +4,34 @@ For each topic, the training inputs most like this one vote, and the passage tha
 input and shares most n-grams with theirs is chosen (minimum Bayes risk).
 """
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
-import attrs
 import numpy as np
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
 from nlgkit.errors import CannotSayError, InputError
+from nlgkit.language import Language
 from nlgkit.learner import Generation, Section, State
 from nlgkit.records import Number, Record
-from nlgkit_phrasebook.book import Book, book_to_json, keys_of
-from nlgkit_phrasebook.conditions import Checklist
-from nlgkit_phrasebook.engine import BookEngine
-from nlgkit_phrasebook.facts import Fact
+from nlgkit_phrasebook.book import Book, Phrase, Slot
+from nlgkit_phrasebook.engine import BookEngine, named_columns
+from nlgkit_phrasebook.formats.filters import read_filters
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.selection.inputs import POOLED, pooled_facts, vector_of
-from nlgkit_phrasebook.selection.numbers import Floats, Numbers, usual_step
+from nlgkit_phrasebook.planning import Piece, Planner, Said, Situation
+from nlgkit_phrasebook.rows import Row
+from nlgkit_phrasebook.selection.inputs import Floats, field_of, pooled, pools, type_of, vector_of
 from nlgkit_phrasebook.selection.trees import Indices, Neighbours, Trees
-from nlgkit_phrasebook.styles import NumberStyle
-from nlgkit_phrasebook.surface import Use, write
+from nlgkit_phrasebook.settings import CANDIDATES, GRAM_PRICE, NEAR, STRICT_GRAM_PRICE, VOTERS
+from nlgkit_phrasebook.tokens import keys_of
+from nlgkit_phrasebook.writing import write
 
-_VOTED, _CANDIDATES, _FALLBACKS = 36, 24, 300
-# A word that the fields do not predict needs this share of the like inputs' texts.
-_SUPPORT = 0.3
-# The price of an n-gram, against the chance that the writer would have used it. It is lower where
-# only what is true can be said, as such texts run short.
-_PRICE, _STRICT_PRICE = 0.38, 0.1
-_REQUIRED = 100
-
-# The numbers of its sentences in the book.
+# The numbers of its templates.
 Passage = tuple[int, ...]
 
 
@@ -50,197 +45,259 @@ class Topic:
     trees: Trees
 
 
-class _Input(NamedTuple):
-    # The numbers that sentences write are added to the facts as they are chosen.
-    facts: list[Fact]
-    places: dict[str, int]
-    vector: Floats
-    failed: int
+@frozen(eq=False)
+class Numbers:
+    """For one field, by training text: its value, and the number written for it or NaN."""
+
+    values: Floats
+    written: Floats
+
+    def guess(self, value: float, step: float, neighbours: Neighbours) -> float:
+        """Each neighbour guesses that this number is as far from the data as its own was."""
+        members, weights = neighbours
+        said = ~np.isnan(self.written[members])
+        if not said.any():
+            return value
+        values, written = self.values[members[said]], self.written[members[said]]
+        guesses, voters = np.unique(rounded(written - values + value, step), return_inverse=True)
+        votes = np.bincount(voters, weights[said] / (NEAR + np.abs(values - value)))
+        return round(float(guesses[votes.argmax()]), 4)
 
 
-class _Choice(NamedTuple):
+def rounded(numbers: Floats, step: float) -> Floats:
+    return np.asarray(np.floor(numbers / step + 0.5) * step) if step else numbers
+
+
+@frozen(eq=False)
+class Statistics:
+    """What is kept of the training texts, beside the book."""
+
+    # The name and label of each entry of an input's vector.
+    columns: list[tuple[str, str]]
+    topics: list[Topic]
+    numbers: dict[str, Numbers]
+
+
+class _Sentence(NamedTuple):
+    pieces: tuple[Piece, ...]
+    texts: dict[Slot, str]
+    says: frozenset[str]
+
+
+class _Candidate(NamedTuple):
+    # How many of the user's requirements it meets, and how near it is to the consensus.
+    met: int
     score: float
-    uses: list[Use]
+    sentences: list[_Sentence]
 
 
 class SelectingEngine(BookEngine):
     def __init__(
-        self,
-        book: Book,
-        columns: list[tuple[str, str]],
-        topics: list[Topic],
-        numbers: dict[str, Numbers],
-        options: Options,
+        self, book: Book, language: Language, options: Options, statistics: Statistics
     ) -> None:
-        super().__init__(book, options)
-        self.columns, self.topics, self.numbers = columns, topics, numbers
-        self._places = {column: at for at, column in enumerate(columns)}
-        self._checklist = Checklist(c for phrase in book.phrases for c in phrase.conditions)
-        self._conditions = [self._checklist.mask(phrase.conditions) for phrase in book.phrases]
-        self._keys = [{kind for kind, _ in phrase.covers} for phrase in book.phrases]
+        super().__init__(book, language, options)
+        self.statistics = statistics
+        self._entries = {column: at for at, column in enumerate(statistics.columns)}
+        self._wanted = {name: named_columns(book, [name]) for name in options.require}
+        self._phrases = {each.number: each.phrase for each in book.templates}
+        self._planner = Planner(evolve(book, templates=()), self.checklist)
+        self._node = cache(lambda number: self._planner.compile(self._phrases[number]))
         self._grams = lru_cache(maxsize=1 << 13)(self._find_grams)
 
     @classmethod
-    def load(cls, book: Book, state: State, options: Options) -> "SelectingEngine":
+    def load(cls, book: Book, language: Language, state: State, options: Options) -> BookEngine:
         topics = [
             Topic(t["type"], list(map(tuple, t["passages"])), t["chosen"], Trees(**t["trees"]))
             for t in state["topics"]
         ]
-        numbers = {key: Numbers(**each) for key, each in state["numbers"].items()}
-        return cls(
-            book, [(key, label) for key, label in state["columns"]], topics, numbers, options
-        )
+        numbers = {name: Numbers(**each) for name, each in state["numbers"].items()}
+        columns = [(name, label) for name, label in state["columns"]]
+        return cls(book, language, options, Statistics(columns, topics, numbers))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.book, self.columns, self.topics, self.numbers, self.options)
+        return type(self), (self.book, self.language, self.options, self.statistics)
 
     def state(self) -> State:
-        return {
-            "book": book_to_json(self.book),
-            "columns": self.columns,
-            "topics": [attrs.asdict(each) for each in self.topics],
-            "numbers": {key: attrs.asdict(each) for key, each in self.numbers.items()},
-        }
+        return super().state() | asdict(self.statistics)
 
-    def edited(self, book: Book, numbers: dict[int, int]) -> "SelectingEngine":
-        if len(book.phrases) > len(numbers):
-            raise InputError("This model's sentences can be deleted or corrected, but not added.")
-        topics = [
-            evolve(t, passages=[tuple(numbers[n] for n in p if n in numbers) for p in t.passages])
-            for t in self.topics
-        ]
-        return SelectingEngine(book, self.columns, topics, self.numbers, self.options)
+    def edited(self, book: Book, language: Language) -> SelectingEngine:
+        numbers = [each.number for each in book.templates]
+        if len(self._phrases.keys() & numbers) < len(numbers):
+            raise InputError(
+                "This model's sentences can be deleted or corrected, but not added: each line "
+                "must keep its own number. To teach it a new sentence, train on examples of it."
+            )
+        return SelectingEngine(book, language, self.options, self.statistics)
 
     def describe(self) -> list[Section]:
-        rules = [
-            (key, " or ".join(NumberStyle(step=step).describe() for step in each.steps))
-            for key, each in self.numbers.items()
-        ]
+        rules = []
+        for name in self.statistics.numbers:
+            own = {_step(self.book, slot) for slot in self.filler.slots.get(name, ())}
+            ways = (f"rounded to the nearest {s:g}" if s else "as given" for s in sorted(own))
+            rules.append((name, " or ".join(ways)))
         return [Section("Numbers", ("field", "rule"), rules), *super().describe()]
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
-        facts = pooled_facts(self.book.layout, records)
-        facts = [each for each in facts if each.slot.kind.removesuffix(POOLED) not in self._ignored]
-        places = {fact.slot.key: at for at, fact in enumerate(facts)}
-        given = _Input(facts, places, vector_of(facts, self._places), self._checklist.failed(facts))
-        types = {records[each.slot.record].type for each in facts}
-        ranked: list[list[_Choice]] = []
-        copied, said, unsaid = set[str](), set[str](), []
-        for topic in self.topics:
-            ranked.append(self._rank(topic, given, set() if topic.type else copied))
-            phrases = [use.phrase for use in ranked[-1][0].uses]
-            copied.update(hole.kind for phrase in phrases for hole in phrase.holes)
-            said.update(key for phrase in phrases for key, _ in phrase.covers)
-            if topic.type in types and not phrases:
-                unsaid.append(topic.type)
-        unsaid += sorted((self._required & places.keys()) - said)
-        if (unsaid and not self.options.partial) or not said:
-            what = ", ".join(unsaid) or "any of these records"
-            raise CannotSayError(f"No learned sentence truly says {what} here.")
-        texts: dict[str, Generation] = {}
-        for first, *rest in _combinations(ranked):
-            spaced = (
-                u._replace(phrase=evolve(u.phrase, text=self.book.space + u.phrase.text))
-                for u in rest
+        row, places = self.filler.row(records, self.ignored)
+        places |= {pool: places[names[0]] for pool, names in pools(tuple(row)).items()}
+        row = {name: value for name, value in pooled(row).items() if name not in self.ignored}
+        texts = {
+            name: self.filler.texts(name, row[name]) for name in row.keys() & self.filler.slots
+        }
+        unwritable = frozenset(s for own in texts.values() for s, text in own.items() if not text)
+        failed = self.checklist.failed(row)
+        situation = Situation(failed, self._planner.mask(list(row)), 0, 0, unwritable)
+        due = self._due(row)
+        ranked = self._choose(row, situation, due)
+        types = set(map(type_of, row))
+        found: dict[str, Generation] = {}
+        problem = "No learned sentence truly says any of these records here."
+        for attempt, chosen in enumerate(islice(_combinations(ranked), 2 * n + CANDIDATES)):
+            sentences = [each for candidate in chosen for each in candidate.sentences]
+            said = {name for each in sentences for name in each.says}
+            topics = zip(self.statistics.topics, chosen, strict=True)
+            unsaid = [t.type for t, own in topics if t.type in types and not own.sentences]
+            unsaid += [min(names) for names in due if names.isdisjoint(map(field_of, said))]
+            if unsaid and not self.options.partial:
+                if attempt:
+                    continue
+                raise CannotSayError(f"No learned sentence truly says {', '.join(unsaid)} here.")
+            # Slots are filled in the order in which they stand.
+            values = (s.texts[p] for s in sentences for p in s.pieces if isinstance(p, Slot))
+            text, spans = write(
+                [each.pieces for each in sentences],
+                lambda _, values=values: next(values),  # type: ignore[misc]
+                places,
+                self.language,
+                capitals=self.book.capitals,
+                space=self.book.space,
             )
-            generation = write(self.book, [first, *spaced], facts, tuple(unsaid))
-            texts.setdefault(generation.text, generation)
-            if len(texts) == n:
+            if self.options.strict:
+                forms = {name: filter(None, texts.get(name, {}).values()) for name in said}
+                if not (verdict := self.checker.check(text, forms, sorted(said), failed)).ok:
+                    problem = f"The text for these records fails the check: it {verdict}."
+                    continue
+            if said:
+                found.setdefault(text, Generation(text, spans, tuple(unsaid)))
+            if len(found) == n:
                 break
-        return list(texts.values())
+        if not found:
+            raise CannotSayError(problem)
+        return list(found.values())
 
-    def _rank(self, topic: Topic, given: _Input, copied: set[str]) -> list[_Choice]:
-        """The best true passages for a topic, less the sentences that copy a value again."""
-        neighbours = topic.trees.neighbours(given.vector)
+    def _due(self, row: Row) -> list[set[str]]:
+        """Sets of fields, one of which must be said: a required type needs any of its fields."""
+        due: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for wanted, names in self._wanted.items():
+            for name in sorted(names & row.keys()):
+                due[wanted, type_of(name)].add(field_of(name))
+        return list(due.values())
+
+    def _choose(
+        self, row: Row, situation: Situation, due: list[set[str]]
+    ) -> list[list[_Candidate]]:
+        """Each topic's true passages, the best first."""
+        vector, ranked, copied = vector_of(row, self._entries), [], set[str]()
+        for topic in self.statistics.topics:
+            if topic.type and not due and topic.type not in map(type_of, row):
+                ranked.append([_Candidate(0, 0, [])])
+                continue
+            neighbours = topic.trees.neighbours(vector)
+            # Two figures for one record, its mean and its peak, would read as a contradiction.
+            barred = set() if topic.type else copied
+            fill = cache(partial(self._fill, row, situation, neighbours, barred))
+            ranked.append(self._rank(topic, neighbours, fill, due))
+            best = ranked[-1][0].sentences
+            copied |= {type_of(slot.name) for each in best for slot in each.texts}
+            due = [own for own in due if not _meets(best, own)]
+        return ranked
+
+    def _rank(
+        self,
+        topic: Topic,
+        neighbours: Neighbours,
+        fill: Callable[[int], _Sentence | None],
+        due: list[set[str]],
+    ) -> list[_Candidate]:
         shares = np.bincount(topic.chosen[neighbours.members], neighbours.weights)
-        voted = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), _VOTED)]
+        voted = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), VOTERS)]
         expected: dict[object, float] = defaultdict(float)
-        for number, share in zip(voted.tolist(), shares[voted].tolist(), strict=True):
-            for gram in self._grams(topic.passages[number]):
+        for at in voted.tolist():
+            share = float(shares[at])
+            for gram in self._grams(topic.passages[at]):
                 expected[gram] += share
-
-        @cache
-        def use_of(number: int) -> Use | None:
-            fresh = copied.isdisjoint(hole.kind for hole in self.book.phrases[number].holes)
-            return (
-                self._fill(number, given, neighbours)
-                if fresh and self._is_true(number, given, expected)
-                else None
-            )
-
-        due = self._required & given.places.keys()
-        telling = (p for p in topic.passages if any(self._keys[number] & due for number in p))
-        found: dict[Passage, list[Use]] = {}
-        for passage in chain(
-            islice(telling, _CANDIDATES // 2 if due else 0),
-            (topic.passages[number] for number in voted),
-            topic.passages[:_FALLBACKS],
-        ):
-            uses = {number: use for number in passage if (use := use_of(number))}
-            if uses or not topic.type:
-                found.setdefault(tuple(uses), list(uses.values()))
-            if len(found) == _CANDIDATES:
+        price = STRICT_GRAM_PRICE if self.options.strict else GRAM_PRICE
+        found: dict[Passage, _Candidate] = {}
+        for passage in chain((topic.passages[at] for at in voted), topic.passages):
+            true = {number: each for number in passage if (each := fill(number))}
+            if tuple(true) in found or (topic.type and not true):
+                continue
+            met = sum(_meets(true.values(), own) for own in due)
+            if len(found) < CANDIDATES or met:
+                score = sum(expected.get(gram, 0) - price for gram in self._grams(tuple(true)))
+                found[tuple(true)] = _Candidate(met, score, list(true.values()))
+            elif not due:
                 break
-        price = _STRICT_PRICE if self.options.strict else _PRICE
-        choices = []
-        for passage, own in found.items():
-            score = sum(expected.get(gram, 0) - price for gram in self._grams(passage))
-            met = due & set().union(*(self._keys[number] for number in passage))
-            choices.append(_Choice(score + _REQUIRED * len(met), own))
-        return sorted(choices, key=lambda choice: -choice.score) or [_Choice(0, [])]
+        ranked = sorted(found.values(), key=lambda each: (-each.met, -each.score))
+        return [each for each in ranked if each.met == ranked[0].met] or [_Candidate(0, 0, [])]
 
-    def _is_true(self, number: int, given: _Input, expected: dict[object, float]) -> bool:
-        phrase = self.book.phrases[number]
-        if not self._keys[number] <= given.places.keys():
-            return False
+    def _fill(
+        self, row: Row, situation: Situation, neighbours: Neighbours, barred: set[str], number: int
+    ) -> _Sentence | None:
+        """A template with its values, unless it is deleted, false, or copies a barred type."""
+        if number not in self._phrases:
+            return None
+        node = self._node(number)
         if not self.options.strict:
-            return True
-        doubtful = any(expected.get(((word,), 0), 0) < _SUPPORT for word in phrase.doubts)
-        repeats = len(set(phrase.holes)) < len(phrase.holes)
-        return not (self._conditions[number] & given.failed or phrase.spare or doubtful or repeats)
-
-    def _fill(self, number: int, given: _Input, neighbours: Neighbours) -> Use | None:
-        phrase = self.book.phrases[number]
-        facts = [given.facts[given.places[hole.kind]] for hole in phrase.holes]
-        if not all(self.book.columns[fact.slot.key].can_copy(fact) for fact in facts):
+            node = node._replace(conditions=0)
+        if not (forms := self._planner.forms(node, situation)):
             return None
-        step = usual_step(
-            [self.numbers[f.slot.key] for f in facts if f.slot.key in self.numbers], neighbours
-        )
-        for at, (slot, value, _) in enumerate(facts):
-            if isinstance(value, Number) and (known := self.numbers.get(slot.key)):
-                written = (
-                    known.copy(value.value, step)
-                    if self.options.strict
-                    else known.guess(value.value, step, neighbours)
-                )
-                facts[at] = facts[at]._replace(
-                    value=value if written == value.value else Number.of(written)
-                )
+        slots = [piece for piece in forms[0].pieces if isinstance(piece, Slot)]
+        texts = {}
+        for slot in slots:
+            value, known = row[slot.name], self.statistics.numbers.get(slot.name)
+            if known and isinstance(value, Number) and not self.options.strict:
+                value = Number.of(known.guess(value.value, _step(self.book, slot), neighbours))
+            # A wind of 2 is not "around 0".
+            if isinstance(value, Number) and 0 < 2 * abs(value.value) < _step(self.book, slot):
+                return None
+            texts[slot] = self.filler.texts(slot.name, value)[slot] or ""
         # No "between 10 and 10".
-        if any(a.value == b.value and a.slot.record == b.slot.record for a, b in pairwise(facts)):
+        twice = any(
+            texts[a] == texts[b] and type_of(a.name) == type_of(b.name) and not b.again
+            for a, b in pairwise(slots)
+        )
+        if twice or not all(texts.values()) or barred & {type_of(s.name) for s in slots}:
             return None
-        filled = tuple(range(len(given.facts), len(given.facts) + len(facts)))
-        given.facts.extend(facts)
-        return Use(phrase, filled, tuple(given.places[kind] for kind, _ in phrase.says))
+        said = (name for p in forms[0].pieces if isinstance(p, Said) for name in p.names)
+        return _Sentence(forms[0].pieces, texts, frozenset(said) | {each.name for each in slots})
 
     def _find_grams(self, passage: Passage) -> list[object]:
         """A passage's n-grams, each with the count of its earlier uses."""
-        keys = [key for number in passage for key in keys_of(self.book.phrases[number].text)]
+        keys = [
+            key
+            for number in passage
+            for part in self._phrases.get(number, Phrase()).parts
+            for key in (keys_of(part, self.language) if isinstance(part, str) else [part])
+        ]
         counts = Counter(
             tuple(keys[at : at + n]) for n in (1, 2, 3, 4) for at in range(len(keys) - n + 1)
         )
         return [(gram, use) for gram, count in counts.items() for use in range(count)]
 
 
-def _combinations(ranked: list[list[_Choice]]) -> Iterator[list[Use]]:
+def _step(book: Book, slot: Slot) -> float:
+    return float(read_filters(book.format_of(slot)).get("round", 0))
+
+
+def _meets(sentences: Iterable[_Sentence], fields: set[str]) -> bool:
+    return any(field_of(name) in fields for each in sentences for name in each.says)
+
+
+def _combinations(ranked: list[list[_Candidate]]) -> Iterator[list[_Candidate]]:
     """The best passages, and then the same with one passage changed, the least loss first."""
-    changes = sorted(
-        (own[0].score - choice.score, at, rank)
-        for at, own in enumerate(ranked)
-        for rank, choice in enumerate(own)
-        if own[0].score - choice.score < _REQUIRED / 2
-    )
-    for _, changed, rank in changes:
-        if uses := [u for at, own in enumerate(ranked) for u in own[rank * (at == changed)].uses]:
-            yield uses
+    best = [own[0] for own in ranked]
+    yield best
+    changes = ((at, each) for at, own in enumerate(ranked) for each in own[1:])
+    for at, each in sorted(changes, key=lambda change: best[change[0]].score - change[1].score):
+        yield [*best[:at], each, *best[at + 1 :]]

@@ -1,38 +1,67 @@
-"""An input of many records as facts, and as a vector for the trees."""
+"""An input of many records as a row, and as a vector for the trees."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.records import Number, Record
-from nlgkit_phrasebook.facts import Fact, Layout
+from nlgkit.records import Number
+from nlgkit_phrasebook.conditions import has_value
+from nlgkit_phrasebook.rows import Row, label_of
+
+Floats = NDArray[np.float32]
 
 MISSING = -1e9
-POOLED = " (any)"
-# The label of a column that holds a number. Any other value has a column of its own.
+# The label of a vector's entry that holds a number. Any other value has an entry of its own.
 NUMERIC = "#"
+# `rain.risk (any)` lists the different risks that an input's `rain` records have.
+POOLED = " (any)"
+# The precondition of a sentence that the records do not back. No row meets it.
+STRICT = "(strict)"
+UNBACKED = has_value(STRICT, "false")
 
 
-def pooled_facts(layout: Layout, records: Sequence[Record]) -> list[Fact]:
-    """An input's facts, and one for each field that any of its repeated records has."""
-    facts = layout.facts(records)
-    types = Counter(record.type for record in records)
-    pooled = {
-        fact.slot.key.partition("#")[0] + POOLED: fact.slot
-        for fact in reversed(facts)
-        if types[records[fact.slot.record].type] > 1
+def type_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def field_of(name: str) -> str:
+    """A name, whichever of the repeated records it is in."""
+    return name.partition("#")[0].removesuffix(POOLED)
+
+
+@lru_cache(maxsize=4096)
+def pools(names: tuple[str, ...]) -> dict[str, list[str]]:
+    """For each field of repeated records, the names of its values."""
+    repeated = {type_of(name) for name in names if "#" in name}
+    found: dict[str, list[str]] = {}
+    for name in names:
+        if type_of(name) in repeated:
+            found.setdefault(field_of(name) + POOLED, []).append(name)
+    return found
+
+
+def pooled(row: Row) -> Row:
+    """The row with its pooled values."""
+    return row | {
+        pool: tuple(sorted(map(label_of, {row[name] for name in names})))
+        for pool, names in pools(tuple(row)).items()
     }
-    return facts + [Fact(slot._replace(key=key, kind=key), "", "") for key, slot in pooled.items()]
 
 
-def vector_of(facts: Sequence[Fact], columns: Mapping[tuple[str, str], int]) -> NDArray[np.float32]:
-    """The last entry takes the values that have no column."""
+def entries(row: Row) -> list[tuple[str, str]]:
+    """Each value's entry in a vector. Of a list, the trees know only that it is there."""
+    return [
+        (name, NUMERIC if isinstance(v, Number) else "" if isinstance(v, tuple) else label_of(v))
+        for name, v in row.items()
+    ]
+
+
+def vector_of(row: Row, columns: Mapping[tuple[str, str], int]) -> Floats:
+    """The last entry takes the values that have none of their own."""
     vector = np.full(len(columns) + 1, MISSING, np.float32)
-    places, numbers = [], []
-    for slot, value, label in facts:
-        places.append(columns.get((slot.key, NUMERIC if isinstance(value, Number) else label), -1))
-        numbers.append(max(-1e30, min(value.value, 1e30)) if isinstance(value, Number) else 1)
-    vector[places] = numbers
+    vector[[columns.get(each, -1) for each in entries(row)]] = [
+        max(-1e30, min(v.value, 1e30)) if isinstance(v, Number) else 1 for v in row.values()
+    ]
     return vector

@@ -330,3 +330,33 @@ def test_a_column_of_acts(read, table, save):
         assert [each.records for each in table.read_inputs(save(content), dataset.schema)] == [
             expected
         ]
+
+
+@pytest.mark.parametrize(
+    ("year", "cell", "expected"),
+    [
+        ("1960", "25/03/55", "1955-03-25"),
+        ("1960", "25-Mar-55", "1955-03-25"),
+        ("1960", "25/03/05", "2005-03-25"),
+        ("2040", "25/03/74", "2074-03-25"),
+        ("1850", "25/03/55 14:30", "1855-03-25 14:30"),
+        ("1960", "25/03/55 14:30 +0100", "1955-03-25 14:30"),
+        ("1960", "25/03/2055", "2055-03-25"),
+        ("1960", "44319", "2021-05-03"),
+        ("1910", "29/02/00", "2000-02-29"),
+        ("9999", "25/03/20", "2020-03-25"),
+        ("81", "25-Mar-55", "1955-03-25"),
+        ("21", "25/03/55", "2055-03-25"),
+    ],
+)
+def test_a_two_digit_year_is_the_nearest_to_the_training_years(read, table, year, cell, expected):
+    rows = [{"born": f"{day}/04/{year}", "text": f"Born on {day} April."} for day in (13, 20, 28)]
+    schema = read(rows, text="text").schema
+    assert table.records({"born": cell}, schema)[0].get("born") == expected
+
+
+def test_a_column_saved_without_its_years_reads_1969_to_2068(read, table):
+    schema = read([{"born": "13/04/1950", "text": "Born in April."}], text="text").schema
+    del schema.details["columns"]["born"]["year"]
+    for cell, year in {"25/03/69": "1969", "25-Mar-69": "1969", "25-Mar-68": "2068"}.items():
+        assert table.records({"born": cell}, schema)[0].get("born") == f"{year}-03-25"

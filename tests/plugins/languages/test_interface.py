@@ -36,7 +36,7 @@ def test_a_language_without_a_plugin_knows_cldr(registry):
 
 def test_a_region_keeps_the_grammar_of_its_language(registry):
     british = registry.language("en-gb")
-    assert (british.code, british.ordinal(2), british.number_words(2)) == ("en_GB", "2nd", ("two",))
+    assert (british.code, british.ordinal(2), british.number_words(2)[0]) == ("en_GB", "2nd", "two")
     assert registry.language("en").code == "en"
 
 

@@ -120,7 +120,7 @@ def test_rounding_is_learned_and_shown():
 
     model = learn(firm)
     assert model.generate({"firm": "Fenn", "sales": 2_460_000}) == "Fenn sold 2.5 million units."
-    assert "rounded to the nearest 0.1" in str(model.describe())
+    assert "round 0.1" in str(model.describe())
 
 
 @pytest.mark.parametrize("size", [20, 300])
@@ -140,7 +140,9 @@ def test_a_claim_that_no_column_backs_is_never_repeated(pattern, share, size):
         middle = (pattern if rng.random() < share else "{} mug. It").format(row["colour"])
         return row, f"{row['name']} is a {middle} comes from {row['town']}."
 
-    assert learn(make, size).variants(MUG, 10) == ["Fenn is a pink mug. It comes from Hull."]
+    texts = learn(make, size).variants(MUG, 10)
+    assert texts[0] == "Fenn is a pink mug. It comes from Hull."
+    assert not re.search("dishwasher|safe", " ".join(texts))
 
 
 def test_alternative_claims_are_not_style():
@@ -281,7 +283,8 @@ def test_the_act_decides_the_sentence():
     assert model.generate("confirm(size=dont_care)") == "So any size will do?"
     assert model.generate("confirm(colour=pink)") == "So you want it in pink?"
     assert model.generate("offer(colour=pink; size=tiny)") == "We have a tiny one in pink."
-    for unknown in ("confirm(colour=dont_care)", "greet()", "?ask(price)", "offer(size=tiny)"):
+    assert model.generate("offer(size=tiny)") == "We have a tiny one."
+    for unknown in ("confirm(colour=dont_care)", "greet()", "?ask(price)"):
         with pytest.raises(CannotSayError):
             model.generate(unknown)
 
@@ -461,7 +464,6 @@ def test_lists(items, said):
     ("write", "said"),
     [
         (lambda d, m, y: f"{['January', 'February', 'March'][m - 1]} {d}, {y}", "May 3, 2021"),
-        (lambda d, m, y: f"{d}. {['Januar', 'Februar', 'März'][m - 1]} {y}", "3. Mai 2021"),
         (lambda d, m, y: f"{d:02}/{m:02}/{y}", "03/05/2021"),
         (lambda d, m, y: f"{y}-{m:02}-{d:02}", "2021-05-03"),
         (lambda d, m, y: f"{y}年{m}月{d}", "2021年5月3"),
@@ -480,6 +482,16 @@ def test_dates(write, said):
     assert (
         learn(make).generate({"name": "Fenn", "opened": "2021-05-03"}) == f"Fenn opened on {said}."
     )
+
+
+def test_months_are_named_in_the_language_of_the_texts():
+    def make(rng):
+        d, m, y = rng.randint(1, 28), rng.randint(1, 3), rng.randint(1990, 2020)
+        row, month = {"Name": name(rng), "Tag": f"{y}-{m:02}-{d:02}"}, ["Januar", "Februar", "März"]
+        return row, f"Der Laden {row['Name']} ist seit dem {d}. {month[m - 1]} {y} offen."
+
+    text = learn(make).generate({"Name": "Fenn", "Tag": "2021-05-03"})
+    assert text == "Der Laden Fenn ist seit dem 3. Mai 2021 offen."
 
 
 def test_numbers_inside_a_value_are_copied_one_by_one():
@@ -592,32 +604,24 @@ def test_a_text_parses_back_to_its_row(mugs):
     assert mugs.parse("") == ()
 
 
-def test_a_number_worked_out_by_the_writer_is_never_reused():
+def test_a_number_worked_out_by_the_writer_is_worked_out_again():
     def make(rng):
         cut = rng.choice([100, 1100, 1200])
         row = {"car": name(rng), "now": (now := rng.randint(40, 90) * 100), "was": now + cut}
         return row, f"The {row['car']} is down by £{cut:,} from £{row['was']:,} to £{now:,}."
 
-    try:
-        texts = learn(make, 200).variants({"car": "Fenn", "now": 9000, "was": 9500}, 9)
-    except CannotSayError:
-        texts = []
-    assert {number for text in texts for number in re.findall(r"\d[\d,]*\d", text)} <= {
-        "9,000",
-        "9,500",
-    }
+    texts = learn(make, 200).variants({"car": "Fenn", "now": 9000, "was": 9500}, 9)
+    assert texts == ["The Fenn is down by £500 from £9,500 to £9,000."]
 
 
-def test_a_number_in_words_is_that_number_only():
+def test_a_number_in_words_is_spelt_for_new_values():
     def make(rng):
         row = {"inn": name(rng), "stars": rng.randint(2, 4)}
         return row, f"{row['inn']} is a {['two', 'three', 'four'][row['stars'] - 2]}-star inn."
 
     model = learn(make)
     assert model.variants({"inn": "Fenn", "stars": 4}, 5) == ["Fenn is a four-star inn."]
-    for stars in (1, 5, 14):
-        with pytest.raises(CannotSayError):
-            model.generate({"inn": "Fenn", "stars": stars})
+    assert model.variants({"inn": "Fenn", "stars": 5}, 5) == ["Fenn is a five-star inn."]
 
 
 def test_a_wide_margin_either_way():
@@ -657,7 +661,8 @@ def test_half_of_a_range_is_not_passed_off_as_the_whole():
         }
         return row, f"The {row['job']} post pays £{low} to £{row['max']}."
 
-    assert learn(make).generate({"job": "Fenn", "min": 26}) == "The Fenn. Min: £26."
+    with pytest.raises(CannotSayError, match="max"):
+        learn(make).generate({"job": "Fenn", "min": 26})
 
 
 def test_lore_about_a_known_name_is_not_a_fact_of_the_row():

@@ -1,14 +1,17 @@
 """Texts that speak of some of their records, and comments on streams of events."""
 
+import pickle
 import random
 
 import numpy as np
 import pytest
+from attrs import evolve
 from sklearn.ensemble import ExtraTreesRegressor
 
 import nlgkit
 from nlgkit import Context, Dataset, Example, Field, Gold, Number, Record, Schema, Scope
 from nlgkit.training import Recipe
+from nlgkit_phrasebook.book_file import read_book, write_book
 from nlgkit_phrasebook.learning.selection.trees import as_arrays
 
 
@@ -48,6 +51,68 @@ def test_records_are_selected_and_numbers_follow_a_shown_rule(registry):
     assert (0, "tide") in training.alignments["0"]
     with pytest.raises(nlgkit.CannotSayError, match=r"haze\.level"):
         fit(registry, Scope.SOME, reports(), require=["haze"])[0].generate(readings(tide=9, haze=1))
+
+
+BERTHS = ["amber", "birch", "cedar", "delta", "ember", "flint", "grove", "heath", "inlet"]
+RISKS = {"low": "Delays are possible.", "high": "Delays are certain."}
+
+
+def harbour(berth, tide, risk=None):
+    return (
+        *readings(tide=tide),
+        Record("berth", (Field("code", f"K{berth}"),), id="berth"),
+        *(Record("delay", (Field("risk", risk),) * bool(risk), id=f"delay{n}") for n in (1, 2)),
+    )
+
+
+@pytest.fixture(scope="module")
+def notices():
+    rng, examples = random.Random(0), []
+    for number in range(900):
+        berth, tide, risk = rng.randrange(9), rng.randint(10, 90), rng.choice([None, *RISKS])
+        # The writers mostly give the last berth its neighbour's name.
+        name = BERTHS[berth - (berth == 8 and rng.random() < 0.55)]
+        text = f"Moor at {name} pier on a tide of {tide}."
+        if risk:
+            text = f"{RISKS[risk]} {text}" + " Refunds unlikely." * (rng.random() < 0.8)
+        examples.append(Example(str(number), text, harbour(berth, tide, risk)))
+    return fit(nlgkit.Registry(), Scope.SOME, examples)[0]
+
+
+def reloaded(model, **options):
+    engine = model.engine
+    options = evolve(engine.options, **options)
+    book = read_book(write_book(engine.book))
+    return type(engine).load(book, engine.language, engine.state(), options)
+
+
+def test_each_code_has_its_own_words_and_an_unknown_one_is_refused(notices):
+    for berth, name in enumerate(BERTHS):
+        assert notices.generate(harbour(berth, 50)) == f"Moor at {name} pier on a tide of 50."
+    with pytest.raises(nlgkit.CannotSayError, match="berth"):
+        notices.generate(harbour(99, 50))
+    (partial,) = reloaded(notices, partial=True).realise(harbour(99, 50, "low"))
+    assert (partial.text, partial.unsaid) == (RISKS["low"], ("berth",))
+
+
+@pytest.mark.parametrize("risk", RISKS)
+def test_only_what_the_records_back_is_said_unless_guessing_is_allowed(notices, risk):
+    plain = "Moor at amber pier on a tide of 50."
+    assert notices.variants(harbour(0, 50, risk), 9) == [f"{RISKS[risk]} {plain}", plain]
+    guessed = reloaded(notices, strict=False).realise(harbour(0, 50, risk))
+    assert guessed[0].text == f"{RISKS[risk]} {plain} Refunds unlikely."
+    assert reloaded(notices, ignore=("delay",)).realise(harbour(0, 50, risk))[0].text == plain
+
+
+def test_sentences_can_be_deleted_and_corrected_but_not_added(notices):
+    engine = pickle.loads(pickle.dumps(notices.engine))
+    lines = [line.replace("Moor", "Tie up") for line in write_book(engine.book)]
+    book = read_book(line for line in lines if "certain" not in line)
+    (written,) = engine.edited(book, engine.language).realise(harbour(1, 20, "high"))
+    assert written.text == "Tie up at birch pier on a tide of 20."
+    for added in ("+ Tide: {tide.level}.", "0: Tide: {tide.level}.", "99: Tide: {tide.level}."):
+        with pytest.raises(nlgkit.InputError, match="not added"):
+            engine.edited(read_book([*lines, added]), engine.language)
 
 
 def test_saved_trees_find_the_leaves_that_scikit_learn_does():

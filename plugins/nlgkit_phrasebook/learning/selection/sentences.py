@@ -1,212 +1,222 @@
-"""Whole sentences as phrases, with the fields that their words depend on."""
+"""When a sentence is true, what it says, and whether the records back it at all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import groupby
-from statistics import median
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from math import log
+from operator import or_
 
-import numpy as np
-from attrs import evolve
+from nlgkit.records import Number
+from nlgkit_phrasebook.book import Part, Phrase, Slot
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
+from nlgkit_phrasebook.learning.evidence import Evidence, Tie, bits, surprise
+from nlgkit_phrasebook.learning.selection.mentions import Texts, uses_of
+from nlgkit_phrasebook.rows import Row
+from nlgkit_phrasebook.selection.inputs import POOLED, UNBACKED, field_of, type_of
+from nlgkit_phrasebook.settings import (
+    ALWAYS,
+    EXPLAINED,
+    MANY_CODES,
+    MOST_CODES,
+    NOISE,
+    PREDICTED,
+    STRONG,
+    SUPPORT,
+    TIES,
+    TYPICAL,
+)
+from nlgkit_phrasebook.syntax import ordered
+from nlgkit_phrasebook.tokens import is_word, keys_of
 
-from nlgkit.records import Number, String
-from nlgkit_phrasebook.book import ANY, Hole, Phrase
-from nlgkit_phrasebook.conditions import Condition, Feature, by_key
-from nlgkit_phrasebook.facts import Fact
-from nlgkit_phrasebook.learning.copies import mark_copies
-from nlgkit_phrasebook.learning.evidence import Evidence, features_of
-from nlgkit_phrasebook.learning.texts import Text, Word, commonest, starts_sentence, stretches
-from nlgkit_phrasebook.learning.wording import rows_by_unit
-from nlgkit_phrasebook.selection.inputs import POOLED
-from nlgkit_phrasebook.styles import Style
 
-_SAMPLE, _MANY_NAMES, _MANY_CODES = 4000, 30, 8
-# The fields predict a word that this share of the texts have, where its conditions hold.
-_PREDICTED = 0.45
-_MOST_UNPREDICTED = 2
+def _share(used: int, scope: int) -> float:
+    return (used & scope).bit_count() / (scope.bit_count() or 1)
 
 
-def mark_names(texts: Sequence[Text]) -> dict[str, Style]:
-    """Mark the copies of names and other open-ended values."""
-    sample = texts[:_SAMPLE]
-    names = {f.slot.key for text in sample for f in text.facts if isinstance(f.value, String)}
-    names.update(key for key, n in _variety(sample).items() if n > min(_MANY_NAMES, len(texts) / 2))
-    if not names:
-        return {}
-    narrowed = [
-        evolve(text, facts=[f for f in text.facts if f.slot.key in names]) for text in texts
+def _name(tie: Tie) -> str:
+    return tie.conditions[0].feature.name
+
+
+def slot_names(parts: Sequence[Part]) -> list[str]:
+    """The columns that a sentence copies, or words by their codes."""
+    return [
+        part.name if isinstance(part, Slot) else part.branches[0].says[0]
+        for part in parts
+        if not isinstance(part, str)
     ]
-    styles = mark_copies(narrowed)
-    for text, marked in zip(texts, narrowed, strict=True):
-        text.words = marked.words
-    return styles
 
 
-def _variety(texts: Sequence[Text]) -> Counter[str]:
-    """How many different values each field has, numbers aside."""
-    facts = (fact for text in texts for fact in text.facts if not isinstance(fact.value, Number))
-    return Counter(key for key, _ in {(fact.slot.key, fact.label) for fact in facts})
+class Words:
+    """What the words of some texts, a sample of all, tell of their rows."""
+
+    def __init__(self, texts: Texts, evidence: Evidence) -> None:
+        self._texts, self._evidence = texts, evidence
+        users: dict[object, list[int]] = defaultdict(list)
+        for sentence, uses in uses_of(texts).items():
+            for key, _ in sentence:
+                users[Slot(key.name) if isinstance(key, Slot) else key] += uses
+        self._users = {key: bits(own) for key, own in users.items()}
+        values = {name: value for row in evidence.rows for name, value in row.items()}
+        self._numeric = [name for name, value in values.items() if isinstance(value, Number)]
+        self._setting = _setting(evidence.rows[0])
+        tests: dict[object, Callable[[int, int], Tie]] = {}
+        for name, value in values.items():
+            features = [Feature("given", name)]
+            if isinstance(value, Number):
+                tests[name] = partial(evidence.band, name)
+            elif not name.endswith(POOLED):
+                features.append(Feature("value", name))
+            for feature in features:
+                # Features that part the examples alike, such as each record's period, are one.
+                if 1 < len(parts := evidence.outcomes(feature)) <= MOST_CODES:
+                    tests.setdefault(frozenset(parts.values()), partial(evidence.tie, feature))
+        self._ties: dict[str, list[Tie]] = {}
+        for word, used in self._users.items():
+            if isinstance(word, str) and word[0].isalpha() and used.bit_count() >= SUPPORT:
+                # A word that comes and goes with a slot, as "gusting" does, is about its field.
+                own = [
+                    tests[name]
+                    for name in self._numeric
+                    if (copies := self._users.get(Slot(name), 0))
+                    and _share(used & copies, used | copies) >= ALWAYS
+                ]
+                found = _ties(used, evidence, own)
+                self._ties[word] = found or _ties(used, evidence, list(tests.values()))
+        self.codes = self._codes()
+
+    def _telling(self, word: str) -> list[Tie]:
+        """The ties that explain a fair part of where a word is used."""
+        used, scope, telling = self._users.get(word, 0), self._evidence.everyone, []
+        for rank, tie in enumerate(self._ties.get(word, ())):
+            strong = tie.surprise >= EXPLAINED * surprise(used, used, scope)
+            telling += [tie] * (strong and not (rank and _name(tie) in self._numeric))
+            scope &= tie.holds
+        return telling
+
+    def _codes(self) -> dict[object, str]:
+        """The words for the codes of many-valued columns, each with its column."""
+        codes: dict[object, str] = {}
+        for word in self._ties:
+            for tie in self._telling(word)[:1]:
+                groups = self._evidence.outcomes(tie.conditions[0].feature).values()
+                used, everyone = self._users[word], self._evidence.everyone
+                usual = [each for each in groups if _share(used, each) >= PREDICTED]
+                best = max((surprise(used, each, everyone) for each in usual), default=0)
+                if len(groups) >= MANY_CODES and best >= STRONG + log(len(groups)):
+                    codes[word] = _name(tie)
+        # A rare code's words are known by standing where the others do.
+        places: dict[object, Counter[object]] = defaultdict(Counter)
+        for sentence, uses in uses_of(self._texts).items():
+            keys = ["", *(token.key for token in sentence), ""]
+            for before, key, after in zip(keys, keys[1:], keys[2:], strict=False):
+                places[key][before, after] += len(uses)
+        known = {(name, place) for word, name in codes.items() for place in places[word]}
+        columns = sorted(set(codes.values()))
+        for word in self._ties:
+            for name in columns:
+                # "Calm" stands there too, but tells of something else.
+                if self._telling(word) and name not in map(_name, self._ties[word]):
+                    continue
+                shared = sum(n for place, n in places[word].items() if (name, place) in known)
+                if 2 * shared > places[word].total():
+                    codes.setdefault(word, name)
+        return codes
+
+    def phrase(self, parts: tuple[Part, ...], used: int, everything: Evidence) -> Phrase:
+        """A sentence with its preconditions. `used` are its examples among `everything`."""
+        language = everything.lexicon.language
+        keys = [key for part in parts if isinstance(part, str) for key in keys_of(part, language)]
+        neutral = (
+            language.articles | language.auxiliaries | language.pro_forms
+        ) - language.negations
+        words = [key for key in dict.fromkeys(keys) if is_word(key) and key not in neutral]
+        slots = slot_names(parts)
+        conditions, says, tied = set[Condition](), dict[str, str](), dict[str, int]()
+        for word in words:
+            for tie in self._telling(word):
+                # A word may have another sense here than where it is mostly used.
+                name = _name(tie)
+                copied = type_of(name) in map(type_of, slots) and name not in self._setting
+                if copied or _share(everything.holding(tie.conditions), used) >= 1 - NOISE:
+                    tied[word] = tied.get(word, tie.holds) & tie.holds
+                    conditions.update(tie.conditions)
+                    # Beside a slot, a word that goes with a number only colours the sentence.
+                    news = not (slots and name in self._numeric) and name not in self._setting
+                    if news and word not in language.function_words:
+                        says.setdefault(type_of(name), name)
+        said, closed = [], [self._evidence.everyone]
+        for name in says.values():
+            pool = field_of(name) + POOLED
+            said.append(pool if everything.given(pool) else name)
+            if name in self._numeric:
+                # "Calm" is true of the least speed, and of the greatest.
+                for other in (each for each in self._numeric if type_of(each) == type_of(name)):
+                    band = everything.band(other, used, everything.everyone)
+                    conditions.update(band.conditions if band.surprise >= STRONG else ())
+            else:
+                always = _share(everything.given(name), everything.everyone) >= ALWAYS
+                conditions.add(own := _closed(name if always else said[-1], used, everything))
+                closed.append(self._evidence.holding([own]))
+        # A word with no tie must be house style, or the usual wording of these slots.
+        wider = [
+            self._evidence.everyone,
+            reduce(or_, (self._users.get(Slot(n), 0) for n in slots), 0),
+        ]
+
+        def is_backed(word: str) -> bool:
+            # "Before" and "after" say no value, so the values that it was seen with show nothing.
+            within = closed[:1] if word in language.function_words else closed
+            scopes = [tied[word] & each for each in within] if word in tied else wider
+            share = max(_share(self._users.get(word, 0), each) for each in scopes)
+            # Beside a slot, a word that is tied to the records may be one of several wordings.
+            telling = slots and word in tied and word not in language.function_words
+            least = NOISE if telling else PREDICTED
+            return share >= least and word not in self.codes and not word[0].isdecimal()
+
+        repeats = len(set(slots)) < len(slots)
+        if repeats or not (slots or said) or not all(map(is_backed, words)):
+            conditions.add(UNBACKED)
+        return Phrase(parts, ordered(conditions), tuple(n for n in said if n not in slots))
 
 
-class Sentences:
-    def __init__(self, texts: Sequence[Text]) -> None:
-        sample = texts[:: max(1, len(texts) // _SAMPLE)]
-        inputs = [text.facts for text in sample]
-        tested = [f for f in features_of(inputs, [], ()) if f.test in ("given", "value", "number")]
-        evidence = Evidence(inputs, np.arange(len(sample)), tested)
-        rows = {unit[0]: own for unit, own in rows_by_unit(sample).items() if len(unit) == 1}
-        self._signs = {key: evidence.signs(own) for key, own in rows.items()}
-        self._rates = {
-            key: max([len(rows[key]) / len(sample), *(sign.rate for sign in own)])
-            for key, own in self._signs.items()
-            if len(rows[key]) > 1
+def _ties(used: int, evidence: Evidence, tests: list[Callable[[int, int], Tie]]) -> list[Tie]:
+    """The conditions that a word is confined to. Each is tested where those before it hold."""
+    ties, scope = list[Tie](), evidence.everyone
+    while tests and len(ties) < TIES:
+        # A word tells of what is there: "sunny" is about the sky, and not about a lack of rain.
+        found = {
+            test: tie
+            for test in tests
+            if (tie := test(used, scope)).surprise >= STRONG
+            and _share(evidence.given(_name(tie)), tie.holds) >= ALWAYS
         }
-        self._setting = _setting(inputs)
-        telling = {each for each in evidence.features if each.a not in self._setting}
-        # Word -> the keys of the facts that it tells of.
-        keys = {fact.slot.key for facts in inputs for fact in facts}
-        self.sources = {
-            key: _by_type(evidence.sources(own, telling), keys)
-            for key, own in rows.items()
-            if key.isalpha()
-        }
-        self._codes = {key for key, count in _variety(sample).items() if count >= _MANY_CODES}
-        given = Counter(
-            f.slot.key for facts in inputs for f in facts if not isinstance(f.value, Number)
-        )
-        self._always = {key for key, count in given.items() if count >= 0.95 * len(inputs)}
-        self._numbers: dict[tuple[str, ...], int] = {}
-        self._uses: dict[int, list[Text]] = defaultdict(list)
-        self._phrases: list[Phrase] = []
-        self.keys: list[tuple[str, ...]] = []
-
-    def mark_codes(self, texts: Sequence[Text]) -> dict[str, Style]:
-        """Make holes of the words for a many-valued code, such as "southwest" for `SW`."""
-        names: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        for text in texts:
-            runs = [(key, list(run)) for key, run in groupby(text.words, self._code_of)]
-            counts = Counter(key for key, _ in runs)
-            facts = by_key(text.facts) if len(runs) > 1 else {}
-            text.words = []
-            for key, run in runs:
-                if counts[key] == 1 and key in facts:
-                    raw = "".join(word.raw for word in run)
-                    opening = starts_sentence(text.words, len(text.words))
-                    names[key][facts[key].label][
-                        raw.strip().lower() if opening else raw.strip()
-                    ] += 1
-                    run = [Word(str(Hole(key)), raw, hole=Hole(key))]
-                text.words += run
-        return {
-            key: Style(
-                spellings={label: commonest(seen, "") for label, seen in own.items()}, closed=True
-            )
-            for key, own in names.items()
-        }
-
-    def of(self, text: Text) -> list[int]:
-        """The numbers of a text's sentences."""
-        starts = [start for start, _ in stretches(text.words, sentences=True)]
-        row = []
-        for start, end in zip(starts, [*starts[1:], None], strict=False):
-            words = text.words[start:end]
-            keys = tuple([word.key for word in words])
-            if (number := self._numbers.setdefault(keys, len(self.keys))) == len(self.keys):
-                self.keys.append(keys)
-                self._phrases.append(self._phrase(words))
-            row.append(number)
-            self._uses[number].append(text)
-        return row
-
-    def phrases(self) -> list[Phrase]:
-        """The sentences, each with those of its words' conditions that its own uses bear out."""
-        self._copied_types = {
-            hole.kind.partition(".")[0]
-            for number, each in enumerate(self._phrases)
-            if len(self._uses[number]) > 20
-            for hole in each.holes
-        }
-        phrases = []
-        for number, phrase in enumerate(self._phrases):
-            uses = self._uses[number]
-            inputs = [by_key(text.facts) for text in uses[:: max(1, len(uses) // 100)]]
-            conditions = [
-                c for c in phrase.conditions if sum(map(c.holds, inputs)) >= 0.8 * len(inputs)
-            ]
-            # A word may have another sense here than where it is mostly used.
-            says = [
-                (source, ANY)
-                for source in dict.fromkeys(
-                    s for key in self.keys[number] for s in self.sources.get(key, ())
-                )
-                if sum(source in facts for facts in inputs) >= 0.8 * len(inputs)
-                if source in self._sources_of(number)
-            ]
-            for source, _ in says:
-                # "Sunny" is for the values of the sky that it was used for.
-                feature = Feature("value", source.removesuffix(POOLED))
-                if feature.a in self._always:
-                    seen = Counter(str(feature.read(facts)) for facts in inputs)
-                    usual = (label for label, count in seen.items() if count >= 0.04 * len(inputs))
-                    conditions.append(Condition(feature, tuple(sorted(usual))))
-            phrases.append(
-                evolve(phrase, count=len(uses), conditions=tuple(conditions), says=tuple(says))
-            )
-        return phrases
-
-    def _sources_of(self, number: int) -> set[str]:
-        """The facts that a sentence's words tell of, less those of words that other topics own."""
-        keys = self.keys[number]
-        holes = {hole.kind.partition(".")[0] for hole in self._phrases[number].holes}
-        return {
-            source
-            for key in keys
-            for rank, source in enumerate(self.sources.get(key, ()))
-            if len(key) > 3 and (kind := source.partition(".")[0]) not in holes
-            if kind not in self._copied_types or (not holes and not rank)
-        }
-
-    def _code_of(self, word: Word) -> str:
-        source = next(iter(self.sources.get(word.key, ())), "")
-        return source if source in self._codes else ""
-
-    def _phrase(self, words: list[Word]) -> Phrase:
-        keys = [word.key for word in words if not word.hole and word.key[0].isalnum()]
-        rates = {key: self._rates.get(key, 0.0) for key in keys}
-        telling = [rate for key, rate in rates.items() if len(key) > 3] or [*rates.values(), 0]
-        unpredicted = sum(rate < _PREDICTED for key, rate in rates.items() if len(key) > 2)
-        foreseen = median(telling) >= _PREDICTED and unpredicted <= _MOST_UNPREDICTED
-        backed = foreseen or any(word.hole for word in words)
-        sources = dict.fromkeys(source for key in keys for source in self.sources.get(key, ())[:1])
-        conditions = (
-            sign.condition
-            for key in keys
-            for rank, sign in enumerate(self._signs.get(key, ()))
-            if not rank or sign.condition.feature.a in self._setting
-        )
-        return Phrase(
-            " ".join("".join(word.written for word in words).split()),
-            conditions=tuple(dict.fromkeys(conditions)),
-            doubts=tuple(key for key, rate in rates.items() if rate < _PREDICTED),
-            # It has a number, a code's name or a claim that no field explains.
-            spare=not backed
-            or any(key[0].isdecimal() for key in keys)
-            or not self._codes.isdisjoint(sources),
-        )
+        if not found:
+            break
+        best = max(found.values(), key=lambda tie: tie.surprise)
+        tests = [test for test, tie in found.items() if tie is not best]
+        ties.append(best)
+        scope &= best.holds
+    return ties
 
 
-def _by_type(features: list[Feature], keys: set[str]) -> list[str]:
-    """The key of the best feature of each type. Repeated records count as one."""
-    best: dict[str, str] = {}
-    for _, key, _ in features:
-        pooled = key.partition("#")[0] + POOLED
-        best.setdefault(key.partition(".")[0], pooled if pooled in keys else key)
-    return list(best.values())
+def _closed(name: str, used: int, evidence: Evidence) -> Condition:
+    """The values that a sentence was used for, less those that seldom have it: they are noise."""
+    feature = Feature("value", name)
+    groups = {o: own for o, own in evidence.outcomes(feature).items() if own & used and o != EMPTY}
+    usual = sum(_share(used, own) * _share(own, used) for own in groups.values())
+    kept = (outcome for outcome, own in groups.items() if _share(used, own) >= TYPICAL * usual)
+    return Condition(feature, frozenset(kept) or frozenset([EMPTY]))
 
 
-def _setting(inputs: Sequence[Sequence[Fact]]) -> set[str]:
+def _setting(row: Row) -> set[str]:
     """The fields that every record has, such as the period: they are no one record's news."""
-    facts = inputs[0]
-    records = {fact.slot.record for fact in facts}
-    names = Counter(name for name, _ in {(fact.slot.field, fact.slot.record) for fact in facts})
-    shared = {name for name, count in names.items() if count == len(records) > 2}
-    return {fact.slot.key for own in inputs[:100] for fact in own if fact.slot.field in shared}
+    types: dict[str, set[str]] = defaultdict(set)
+    for name in row:
+        types[field_of(name).partition(".")[2]].add(type_of(name))
+    count = len(set(map(type_of, row)))
+    return {
+        name
+        for name in row
+        if len(types[field_of(name).partition(".")[2]]) == count > 2
+        and not isinstance(row[name], Number)
+    }

@@ -1,171 +1,227 @@
-"""Dividing texts into topics, and growing trees for each."""
+"""Learning the book, dividing its texts into topics, and growing trees for each."""
 
+import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
+from attrs import evolve
 
 from nlgkit.dataset import Example
+from nlgkit.language import Language
 from nlgkit.learner import Context
-from nlgkit.records import Number
+from nlgkit.records import Number, String
 from nlgkit.text import is_unspaced
-from nlgkit_phrasebook.book import Book, Column, Phrase
-from nlgkit_phrasebook.facts import Layout
-from nlgkit_phrasebook.learning.selection.loose_numbers import mark_numbers
-from nlgkit_phrasebook.learning.selection.sentences import Sentences, mark_names
+from nlgkit_phrasebook.book import Book, Column, Phrase, Template
+from nlgkit_phrasebook.learning.evidence import Evidence, bits
+from nlgkit_phrasebook.learning.selection import mentions
+from nlgkit_phrasebook.learning.selection.sentences import Words, slot_names
 from nlgkit_phrasebook.learning.selection.trees import grow_trees
-from nlgkit_phrasebook.learning.texts import Text, plain_word, stretches
+from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.selection.engine import Passage, SelectingEngine, Topic
-from nlgkit_phrasebook.selection.inputs import NUMERIC, pooled_facts, vector_of
-from nlgkit_phrasebook.styles import NumberStyle, Style
-from nlgkit_phrasebook.tokens import split
+from nlgkit_phrasebook.rows import Layout, Row
+from nlgkit_phrasebook.selection.engine import Passage, SelectingEngine, Statistics, Topic
+from nlgkit_phrasebook.selection.inputs import (
+    NUMERIC,
+    STRICT,
+    UNBACKED,
+    Floats,
+    entries,
+    pooled,
+    pools,
+    type_of,
+    vector_of,
+)
+from nlgkit_phrasebook.selection.trees import Indices
+from nlgkit_phrasebook.settings import (
+    MOST_CODES,
+    MOST_TEMPLATES,
+    NOISE,
+    SAMPLE,
+    TREE_GRAMS,
+    USUALLY,
+)
+from nlgkit_phrasebook.syntax import ordered
+from nlgkit_phrasebook.tokens import keys_of
 
-_MOST_VALUES, _GRAMS = 24, 300
+_LAYOUT = Layout(qualified=True)
 
 
 def learn_topics(
-    examples: Sequence[Example], options: Options, context: Context
+    examples: Sequence[Example], language: Language, options: Options, context: Context
 ) -> tuple[SelectingEngine, dict[str, frozenset[tuple[int, str]]]]:
     """The engine, and the (line, record id) pairs of each training text."""
-    layout = Layout(qualified=True)
-    texts = [
-        Text(
-            pooled_facts(layout, each.records), list(map(plain_word, split(each.text))), "", number
-        )
-        for number, each in enumerate(examples)
-    ]
-    columns = _columns(texts)
-    places = {column: at for at, column in enumerate(columns)}
-    table = np.array([vector_of(text.facts, places) for text in texts])[:, :-1]
-    styles = mark_names(texts)
-    numbers = mark_numbers(
-        texts, {key: table[:, at] for (key, label), at in places.items() if label == NUMERIC}
-    )
-    sentences = Sentences(texts)
-    styles |= sentences.mark_codes(texts)
-    rows = [sentences.of(text) for text in texts]
-    phrases = sentences.phrases()
-    topics = []
-    for kind, passages in context.track(_topics(rows, phrases), "Growing trees"):
-        distinct = [passage for passage, _ in Counter(passages).most_common()]
-        codes = {passage: code for code, passage in enumerate(distinct)}
-        chosen = np.array([codes[passage] for passage in passages], np.int32)
-        targets = _targets(distinct, chosen, sentences)
-        spoken = Counter(
-            h.kind
-            for p in passages[:: max(1, len(passages) // 2000)]
-            for n in p
-            for h in phrases[n].holes
-        )
-        offsets = [
-            numbers[key].written - numbers[key].values
-            for key, count in spoken.items()
-            if key in numbers and count > min(2000, len(passages)) / 20
-        ]
-        topics.append(
-            Topic(kind, distinct, chosen, grow_trees(table, targets, offsets, context.seed))
-        )
-    given = Counter(fact.slot.key for text in texts for fact in text.facts)
-    said = Counter(key for row in rows for key in {k for n in row for k, _ in phrases[n].covers})
-    styles |= {key: Style(number=NumberStyle()) for key in numbers}
-    known = {
-        key: Column(said[key] / count, False, style=styles.get(key)) for key, count in given.items()
-    }
-    book = Book(layout, known, tuple(phrases), space="" if is_unspaced(examples[0].text) else " ")
-    alignments = {
-        example.id: _alignment(example, text, [phrases[number] for number in row])
-        for example, text, row in zip(examples, texts, rows, strict=True)
-    }
-    return SelectingEngine(book, columns, topics, numbers, options), alignments
-
-
-def _columns(texts: Sequence[Text]) -> list[tuple[str, str]]:
+    rows = [pooled(_LAYOUT.read(each.records)[0]) for each in examples]
+    sample = random.Random(context.seed).sample(range(len(rows)), min(len(rows), SAMPLE))
+    evidence = Evidence([rows[n] for n in sample], Lexicon(language, {}))
     labels: dict[str, Counter[str]] = defaultdict(Counter)
-    for text in texts[:: max(1, len(texts) // 5000)]:
-        for slot, value, label in text.facts:
-            labels[slot.key][NUMERIC if isinstance(value, Number) else label] += 1
-    return [
-        (key, label) for key, own in labels.items() for label, _ in own.most_common(_MOST_VALUES)
+    for (name, label), count in Counter(e for row in evidence.rows for e in entries(row)).items():
+        labels[name][label] = count
+    columns = [
+        (name, label) for name, own in labels.items() for label, _ in own.most_common(MOST_CODES)
     ]
+    index = {column: at for at, column in enumerate(columns)}
+    table = np.array([vector_of(row, index) for row in rows])[:, :-1]
 
+    texts = [mentions.sentences_of(each.text, language) for each in examples]
+    names = {n for row in evidence.rows for n, value in row.items() if isinstance(value, String)}
+    names |= {name for name, own in labels.items() if len(own) > min(MOST_CODES, len(rows) / 2)}
+    for at, row in enumerate(rows if names else ()):
+        copied = {name: value for name, value in row.items() if name in names}
+        texts[at] = mentions.mark_names(texts[at], copied, language)
+    values = {name: table[:, at] for (name, label), at in index.items() if label == NUMERIC}
+    texts, numbers = mentions.mark_numbers(texts, values)
+    words = Words([texts[n] for n in sample], evidence)
+    texts = mentions.mark_codes(texts, rows, words.codes)
+    phrases, numbered = _phrases(texts, words, Evidence(rows, evidence.lexicon))
+    plans = [[numbered[each] for each in text if each in numbered] for text in texts]
+    phrases = _without_asides(phrases, plans)
 
-def _topics(rows: list[list[int]], phrases: list[Phrase]) -> list[tuple[str, list[Passage]]]:
-    """Each type that most texts have a sentence on is a topic, and so is each gap between them."""
-    types = [{hole.kind.partition(".")[0] for hole in phrase.holes} for phrase in phrases]
-    counts = Counter(kind for row in rows for kind in sorted(set().union(*(types[n] for n in row))))
-    homes = [""] * len(phrases)
-    for kind, _ in counts.most_common():
-        own = {number for number, home in enumerate(homes) if not home and kind in types[number]}
-        # Types that are mostly said in the same sentences belong to the topic too.
-        beside = Counter(other for row in rows for n in row if n in own for other in types[n])
-        close = {other for other, count in beside.items() if 2 * count > counts[other]}
-        own.update(
-            number for number, home in enumerate(homes) if not home and types[number] & close
+    topics = []
+    for kind, passages in context.track(_topics(plans, phrases), "Growing trees"):
+        codes = {passage: n for n, (passage, _) in enumerate(Counter(passages).most_common())}
+        chosen = np.array([codes[passage] for passage in passages], np.int32)
+        spoken = Counter(name for p in passages for n in p for name in slot_names(phrases[n].parts))
+        offsets = [
+            numbers[name].written - numbers[name].values
+            for name, count in spoken.items()
+            if name in numbers and count > len(passages) / 20
+        ]
+        grams = _grams([[phrases[n] for n in each] for each in codes], chosen, language)
+        topics.append(
+            Topic(kind, list(codes), chosen, grow_trees(table, grams, offsets, context.seed))
         )
-        lacking = [row for row in rows if own.isdisjoint(row)]
-        if len(lacking) <= 0.3 * len(rows):
-            # A sentence with no hole, such as "Calm wind.", joins the topic that its texts lack.
-            instead = Counter(number for row in lacking for number in row if not types[number])
-            own.update(
-                n
-                for n, count in instead.items()
-                if count >= 0.8 * phrases[n].count and not homes[n]
-            )
-            homes = [kind if number in own else home for number, home in enumerate(homes)]
-    places = defaultdict(list)
+    book = Book(
+        _LAYOUT,
+        language.code,
+        _columns(rows),
+        templates=tuple(Template(each, number=n) for n, each in enumerate(phrases)),
+        capitals=any(not each.text.islower() for each in examples),
+        space="" if is_unspaced(examples[0].text) else " ",
+    )
+    says = {each: _says(phrases[number]) for each, number in numbered.items()}
+    alignments = {
+        example.id: frozenset(_alignment(example, text, says))
+        for example, text in zip(examples, texts, strict=True)
+    }
+    return SelectingEngine(
+        book, language, options, Statistics(columns, topics, numbers)
+    ), alignments
+
+
+def _says(phrase: Phrase) -> list[str]:
+    return [*slot_names(phrase.parts), *phrase.says]
+
+
+def _columns(rows: Sequence[Row]) -> dict[str, Column]:
+    values: Row = {}
     for row in rows:
-        for at, number in enumerate(row):
-            places[homes[number]].append(at / len(row))
-    usual = sorted(filter(None, places), key=lambda kind: fmean(places[kind]))
-    topics: list[list[Passage]] = [[] for _ in range(2 * len(usual) + 1)]
-    for row in rows:
-        parts: list[list[int]] = [[] for _ in topics]
-        gap = 0
-        for number in row:
-            if homes[number] in usual:
-                gap = 2 * usual.index(homes[number]) + 2
-            parts[gap - (homes[number] in usual)].append(number)
-        for topic, part in zip(topics, parts, strict=True):
-            topic.append(tuple(part))
-    names = [name for kind in usual for name in ("", kind)] + [""]
+        values |= row
+    return {
+        name: Column(name, "number" if isinstance(v, Number) else "category")
+        for name, v in [*values.items(), (STRICT, "")]
+    }
+
+
+def _phrases(
+    texts: mentions.Texts, words: Words, everything: Evidence
+) -> tuple[list[Phrase], dict[mentions.Sentence, int]]:
+    """The commonest sentences as phrases, and the number of each sentence that is kept."""
+    uses, alike = mentions.uses_of(texts), defaultdict(list)
+    for sentence in uses:
+        alike[tuple(token.key for token in sentence)].append(sentence)
+    groups = sorted(alike.values(), key=lambda own: -sum(len(uses[each]) for each in own))
+    phrases, numbered = [], {}
+    for number, own in enumerate(groups[:MOST_TEMPLATES]):
+        numbered.update(dict.fromkeys(own, number))
+        parts = mentions.parts_of(max(own, key=lambda s: len(uses[s])), everything.lexicon.language)
+        phrases.append(words.phrase(parts, bits(n for s in own for n in uses[s]), everything))
+    return phrases, numbered
+
+
+def _without_asides(phrases: list[Phrase], plans: list[list[int]]) -> list[Phrase]:
+    """Mark the sentences with no slot that follow another on the same records.
+
+    After "Snow likely.", the records have nothing left to back "Little of it will settle."
+    """
+    types = [set(map(type_of, _says(each))) for each in phrases]
+    balance = Counter[int]()
+    for plan in plans:
+        said = set[str]()
+        for number in plan:
+            balance[number] += -1 if said & types[number] else 1
+            said |= types[number]
     return [
-        (name, own)
-        for name, own in zip(names, topics, strict=True)
-        if name or sum(map(bool, own)) > len(own) / 100
+        evolve(each, conditions=ordered([*each.conditions, UNBACKED]))
+        if balance[number] < 0 and not slot_names(each.parts)
+        else each
+        for number, each in enumerate(phrases)
     ]
 
 
-def _targets(
-    passages: list[Passage], chosen: NDArray[np.int32], sentences: Sentences
-) -> NDArray[np.float32]:
-    """Which of the commonest word pairs each training text's passage has."""
-    grams = [
-        {
-            gram
-            for number in passage
-            for keys in [sentences.keys[number]]
-            for gram in (*keys, *pairwise(keys))
-        }
-        for passage in passages
-    ]
-    counts: Counter[object] = Counter()
-    for own, count in zip(grams, np.bincount(chosen).tolist(), strict=True):
-        counts.update(dict.fromkeys(sorted(own, key=str), count))
-    common = [gram for gram, _ in counts.most_common(_GRAMS)]
+def _topics(plans: list[list[int]], phrases: list[Phrase]) -> list[tuple[str, list[Passage]]]:
+    """Each type that most texts have a sentence on is a topic, and so is each gap between them."""
+    types = [set(map(type_of, slot_names(each.parts))) for each in phrases]
+    counts = Counter(kind for plan in plans for kind in sorted({k for n in plan for k in types[n]}))
+    uses = Counter(number for plan in plans for number in plan)
+    topic_of: dict[int, str] = {}
+    for kind, _ in counts.most_common():
+        own = {number for number in uses if number not in topic_of and kind in types[number]}
+        # Types that are mostly said in the same sentences belong to the topic too.
+        beside = Counter(other for plan in plans for n in plan if n in own for other in types[n])
+        close = {other for other, count in beside.items() if 2 * count > counts[other]}
+        own.update(number for number in uses if types[number] & close)
+        lacking = [plan for plan in plans if own.isdisjoint(plan)]
+        if own and len(lacking) <= (1 - USUALLY) * len(plans):
+            # A sentence with no slot, such as "Calm wind.", joins the topic that its texts lack.
+            instead = Counter(number for plan in lacking for number in plan if not types[number])
+            own.update(n for n, count in instead.items() if count >= (1 - NOISE) * uses[n])
+            topic_of = dict.fromkeys(own, kind) | topic_of
+    places = defaultdict(list)
+    for plan in plans:
+        for at, number in enumerate(plan):
+            places[topic_of.get(number, "")].append(at / len(plan))
+    usual = sorted(filter(None, places), key=lambda kind: fmean(places[kind]))
+    names = [name for kind in usual for name in ("", kind)] + [""]
+    passages: list[list[Passage]] = [[()] * len(plans) for _ in names]
+    for text, plan in enumerate(plans):
+        gap = 0
+        for number in plan:
+            if number in topic_of:
+                gap = names.index(topic_of[number]) + 1
+            passages[gap - (number in topic_of)][text] += (number,)
+    topics = zip(names, passages, strict=True)
+    return [(name, own) for name, own in topics if name or sum(map(bool, own)) > len(own) / 100]
+
+
+def _grams(passages: list[list[Phrase]], chosen: Indices, language: Language) -> Floats:
+    """Which of the commonest words and word pairs each training text's passage has."""
+    grams: list[dict[object, None]] = [{} for _ in passages]
+    counts = Counter[object]()
+    for own, passage, count in zip(grams, passages, np.bincount(chosen).tolist(), strict=True):
+        for phrase in passage:
+            keys = [
+                k
+                for p in phrase.parts
+                for k in (keys_of(p, language) if isinstance(p, str) else [p])
+            ]
+            own.update(dict.fromkeys([*keys, *pairwise(keys)]))
+        counts.update(dict.fromkeys(own, count))
+    common = [gram for gram, _ in counts.most_common(TREE_GRAMS)]
     return np.array([[gram in own for gram in common] for own in grams], np.float32)[chosen]
 
 
-def _alignment(example: Example, text: Text, phrases: list[Phrase]) -> frozenset[tuple[int, str]]:
+def _alignment(
+    example: Example, text: list[mentions.Sentence], says: dict[mentions.Sentence, list[str]]
+) -> Iterator[tuple[int, str]]:
     """The records that each line speaks of. A sentence counts for the line that it starts on."""
-    records = {fact.slot.key: example.records[fact.slot.record].id for fact in text.facts}
-    lines = list(accumulate(word.raw.count("\n") for word in text.words))
-    return frozenset(
-        (lines[start], records[kind])
-        for (start, _), phrase in zip(stretches(text.words, sentences=True), phrases, strict=True)
-        for kind, _ in phrase.covers
-        if kind in records
-    )
+    places = _LAYOUT.read(example.records)[1]
+    pools_, line = pools(tuple(places)), 0
+    for sentence in text:
+        start = line + sentence[0].text.count("\n")
+        line += sum(token.text.count("\n") for token in sentence)
+        for name in says.get(sentence, ()):
+            if place := places.get(pools_.get(name, [name])[0]):
+                yield start, example.records[place.record].id

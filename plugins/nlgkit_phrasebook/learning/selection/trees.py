@@ -4,19 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesRegressor
 
-from nlgkit_phrasebook.selection.inputs import MISSING
+from nlgkit_phrasebook.selection.inputs import MISSING, Floats
 from nlgkit_phrasebook.selection.trees import Trees
+from nlgkit_phrasebook.settings import LEAF, SAMPLE, TREE_AXES, TREE_COLUMNS, TREES
 
-Matrix = NDArray[np.float32]
-
-_TREES, _LEAF, _COLUMNS, _DIMENSIONS = 40, 3, 70, 20
 _OFFSET_WEIGHT = 0.5
 
 
-def grow_trees(table: Matrix, grams: Matrix, offsets: list[Matrix], seed: int) -> Trees:
+def grow_trees(table: Floats, grams: Floats, offsets: list[Floats], seed: int) -> Trees:
     """Trees that predict the texts' n-grams, and how far their numbers are from the data."""
     centred = grams - grams.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, -_DIMENSIONS:]
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, -TREE_AXES:]
     scaled = [np.clip(np.nan_to_num(each) / (np.nanstd(each) + 1e-9), -3, 3) for each in offsets]
     targets = np.column_stack(
         [centred @ axes, *(_OFFSET_WEIGHT * each for each in scaled), np.zeros(len(table))]
@@ -24,17 +22,17 @@ def grow_trees(table: Matrix, grams: Matrix, offsets: list[Matrix], seed: int) -
     # Random thresholds need a missing value to lie near the others.
     floors = np.where(table > MISSING, table, np.inf).min(axis=0, initial=1)
     table = np.where(table > MISSING, table, floors - 1)
-    leaf = min(_LEAF, 1 + len(table) // 100)
-    step = max(1, len(table) // 6000)
+    leaf = min(LEAF, 1 + len(table) // 100)
+    sample = np.random.default_rng(seed).permutation(len(table))[:SAMPLE]
     scout = ExtraTreesRegressor(8, min_samples_leaf=2 * leaf, max_features=0.3, random_state=seed)
     columns = np.argsort(
-        -scout.fit(table[::step], targets[::step]).feature_importances_, kind="stable"
-    )[:_COLUMNS]
-    forest = ExtraTreesRegressor(_TREES, min_samples_leaf=leaf, max_features=0.6, random_state=seed)
+        -scout.fit(table[sample], targets[sample]).feature_importances_, kind="stable"
+    )[:TREE_COLUMNS]
+    forest = ExtraTreesRegressor(TREES, min_samples_leaf=leaf, max_features=0.6, random_state=seed)
     return as_arrays(forest.fit(table[:, columns], targets), table, columns)
 
 
-def as_arrays(forest: ExtraTreesRegressor, table: Matrix, columns: NDArray[np.intp]) -> Trees:
+def as_arrays(forest: ExtraTreesRegressor, table: Floats, columns: NDArray[np.intp]) -> Trees:
     """A forest that was fitted to these columns of the table."""
     leaves = forest.apply(table[:, columns])
     trees = [each.tree_ for each in forest.estimators_]

@@ -1,0 +1,304 @@
+"""The book as text that a person can read and edit. `read_book` undoes `write_book`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, cast, get_args
+
+from attrs import evolve
+
+from nlgkit.errors import InputError, unknown
+from nlgkit.files import located
+from nlgkit.limits import MAX_TEXT_CHARACTERS, check_limit
+from nlgkit_phrasebook import lexicon
+from nlgkit_phrasebook.book import Book, Column, Duty, Group, Kind, Template
+from nlgkit_phrasebook.expressions import compile_expression
+from nlgkit_phrasebook.quoting import (
+    STRING,
+    read_format,
+    read_list,
+    read_name,
+    read_text,
+    show_format,
+    show_list,
+    show_name,
+    show_quoted,
+    show_text,
+)
+from nlgkit_phrasebook.rows import Layout
+from nlgkit_phrasebook.syntax import (
+    PhraseReader,
+    find_clause,
+    shared_choices,
+    show_choice,
+    show_condition,
+    show_line,
+    show_number,
+)
+
+FORMAT_VERSION = 2
+
+_HEADER = re.compile(r"# nlgkit phrases, format (\d{1,9})\b.*")
+_HELP = """\
+# Each "+" line is a whole sentence. Delete it, correct it, or add your own:
+#   + Parking is on request. [says parking = maybe]
+#   + {team} ((beat|crushed [if margin >= 5])) {opponent}[[ at {ground}]]. [if ours > theirs]
+# What follows "##" is a note, and is not read back."""
+_SENTENCE = re.compile(r"(?:(\d{1,9}):|\+) ?(.*)")
+_DEFINITION = re.compile(rf'\w+ +({STRING} *|[^"=:]+)[=:] ?(.*)')
+_EXAMPLES = {
+    "let": "let margin = ours - theirs",
+    "column": "column price: required number",
+    "group": "group items: {qty} {item} [of qty | item]",
+    "phrase": "phrase won = ((beat|defeated))",
+    "class": "class Loft = neuter",
+    "article": "article hood = a",
+    "plural": "plural shelf = shelves",
+}
+# A column's line lists hundreds of its values.
+_MAX_LINE = 100 * MAX_TEXT_CHARACTERS
+_MAX_COST = 1e6
+
+
+def write_book(book: Book) -> Iterator[str]:
+    yield f"# nlgkit phrases, format {FORMAT_VERSION}"
+    yield from _HELP.splitlines()
+    yield from ("", f"language {book.language}")
+    layout = "records" if book.layout.qualified else "types"
+    yield f"{layout} {show_list(book.layout.types)}".rstrip()
+    if not book.capitals:
+        yield "lower-case"
+    if book.space != " ":
+        yield f"space {show_quoted(book.space)}"
+    yield ""
+    if others := _other_names(book):
+        yield f"names {show_list(others)}"
+    for name, source in book.computed.items():
+        yield f"let {show_name(name)} = {show_text(source)}"
+    yield from map(_show_column, book.columns.values())
+    for (kind, word), entry in book.lexicon.items():
+        yield f"{kind} {show_name(word)} = {show_text(entry)}".rstrip()
+    for group in book.groups:
+        stems = show_list(group.stems)
+        yield f"group {show_name(group.name)}: {show_line(group.member, {})} [of {stems}]"
+    named = shared_choices([each.phrase for each in book.templates])
+    yield from (f"phrase {name} = {show_choice(each, named)}" for each, name in named.items())
+    yield ""
+    for each in book.templates:
+        clauses = [str(each.place)] * (each.place != "any") + ["always"] * each.always
+        clauses += [f"after {show_list(each.after)}"] * bool(each.after)
+        clauses += [] if each.cost is None else [f"cost {show_number(each.cost)}"]
+        start = "+" if each.number is None else f"{each.number}:"
+        line = " ".join([start, show_line(each.phrase, named), *(f"[{c}]" for c in clauses)])
+        yield line + (each.note and f"  ## {show_text(' '.join(each.note.split()))}")
+    yield from [""] * bool(book.notes)
+    yield from (f"#> {show_text(note)}".rstrip() for note in book.notes)
+
+
+def _other_names(book: Book) -> list[str]:
+    """The names that conditions and computed values read, and that no line defines."""
+    phrases = [each.phrase for each in book.templates] + [each.member for each in book.groups]
+    conditions = [c for phrase in phrases for each in phrase.walk() for c in each.conditions]
+    conditions += [c for column in book.columns.values() for c in column.conditions]
+    names = {name for each in conditions for name in each.feature.names}
+    names.update(name for each in book.computed.values() for name in compile_expression(each).names)
+    names.update(name for each in book.templates for name in each.after)
+    return sorted(names - {*book.columns, *book.computed, *(each.name for each in book.groups)})
+
+
+def _show_column(column: Column) -> str:
+    clauses = [f"if {show_condition(each)}" for each in column.conditions]
+    clauses += [f"format {show_format(column.format)}"] * bool(column.format)
+    clauses += [f"units {show_list(column.units)}"] * bool(column.units)
+    clauses += ["subject"] * column.subject
+    clauses += [f"codes {show_list(column.codes)}"] * bool(column.codes)
+    clauses += [f"values {show_list(column.values)}"] * bool(column.values)
+    head = f"column {show_name(column.name)}: {column.duty} {column.kind}"
+    return " ".join([head, *(f"[{each}]" for each in clauses)])
+
+
+def version_of(lines: Iterable[str]) -> int:
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if not (header := _HEADER.fullmatch(first)):
+        raise InputError("This is not a phrase file: it lacks the first line of `phrases export`.")
+    if int(header[1]) > FORMAT_VERSION:
+        raise InputError("A newer nlgkit wrote this phrase file. Upgrade nlgkit.")
+    return int(header[1])
+
+
+def read_book(lines: Iterable[str]) -> Book:
+    lines = list(lines)
+    version_of(lines)
+    return read_numbered(enumerate(lines, 1))
+
+
+def read_numbered(numbered: Iterable[tuple[int, str]]) -> Book:
+    """The book in some lines, each with the number that a mistake in it is reported under."""
+    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
+    reader = _BookReader()
+    # Names are gathered first, so that a line may use one that a later line defines.
+    for step in (reader.declare, reader.check_phrase, reader.read):
+        for number, line in lines:
+            with located(f"line {number}"):
+                step(line)
+    return reader.book()
+
+
+def _split(line: str) -> tuple[str, str, str]:
+    """A line's first word, the name that it defines if it does, and the rest, less its note."""
+    line = line.partition("##")[0].rstrip()
+    word, _, rest = line.partition(" ")
+    if word not in _EXAMPLES:
+        return word, "", rest
+    if not (match := _DEFINITION.fullmatch(line)):
+        raise InputError(f"Cannot read this `{word}` line. Write it like `{_EXAMPLES[word]}`.")
+    return word, read_name(match[1]), match[2]
+
+
+class _BookReader:
+    def __init__(self) -> None:
+        self._phrases = PhraseReader()
+        self._defined: set[tuple[str, str]] = set()
+        self._settings: dict[str, Any] = {}
+        self._columns: dict[str, Column] = {}
+        self._computed: dict[str, str] = {}
+        self._lexicon: dict[tuple[str, str], str] = {}
+        self._groups: list[Group] = []
+        self._templates: list[Template] = []
+        self._notes: list[str] = []
+
+    def declare(self, line: str) -> None:
+        check_limit(len(line), _MAX_LINE, "characters in the line")
+        word, name, rest = _split(line)
+        if word in ("let", "column", "group", "phrase"):
+            if (word, name) in self._defined:
+                raise InputError(f"An earlier line has `{word} {name}` too. Keep one of the two.")
+            self._defined.add((word, name))
+            if word == "phrase":
+                self._phrases.sources[name] = rest
+            else:
+                self._phrases.names.add(name)
+        elif word == "names":
+            self._phrases.names.update(read_list(rest))
+        elif word == "class":
+            self._phrases.classes.add(read_text(rest))
+        elif word in ("records", "types"):
+            self._phrases.types = read_list(rest)
+
+    def check_phrase(self, line: str) -> None:
+        """A mistake in a named phrase belongs to its own line, not to the first that uses it."""
+        if line.startswith("phrase "):
+            self._phrases.read(_split(line)[2])
+
+    def read(self, line: str) -> None:
+        if line.startswith("#"):
+            self._notes += [read_text(line[2:])] * line.startswith("#>")
+            return
+        word, name, rest = _split(line)
+        text, _, note = line.partition("##")
+        if match := _SENTENCE.fullmatch(text.rstrip()):
+            self._templates.append(self._template(match[2], match[1], read_text(note)))
+        elif word in _EXAMPLES:
+            self._define(word, name, rest)
+        elif word == "language":
+            self._settings["language"] = rest.strip()
+        elif word in ("records", "types"):
+            self._settings["layout"] = Layout(word == "records", read_list(rest))
+        elif word == "lower-case":
+            self._settings["capitals"] = False
+        elif word == "space":
+            self._settings["space"] = read_name(rest)
+        elif word != "names":
+            raise InputError(
+                f"A line cannot start with {word[:40]!r}. Start a sentence with `+`, a note with "
+                f"`#`, and a definition with one of: {', '.join(_EXAMPLES)}."
+            )
+
+    def book(self) -> Book:
+        phrases = [each for template in self._templates for each in template.phrase.walk()]
+        said = [name for each in phrases for name in each.says]
+        said += [slot.name for each in self._templates for slot in each.phrase.slots()]
+        # A value that the user computes needs no `column` line.
+        for name in [*said, *self._computed]:
+            if name not in self._columns:
+                self._columns[name] = Column(name, "number" if name in self._computed else "string")
+        return Book(
+            columns=self._columns,
+            computed=self._computed,
+            groups=tuple(self._groups),
+            lexicon=self._lexicon,
+            templates=tuple(self._templates),
+            notes=tuple(self._notes),
+            **self._settings,
+        )
+
+    def _define(self, keyword: str, name: str, body: str) -> None:
+        if keyword == "let":
+            self._computed[name] = source = read_text(body)
+            for used in compile_expression(source).names:
+                self._phrases.known(used)
+        elif keyword == "column":
+            self._columns[name] = self._column(name, body)
+        elif keyword == "group":
+            self._groups.append(self._group(name, body))
+        elif keyword in lexicon.KINDS:
+            self._lexicon[keyword, name.casefold()] = read_text(body)
+
+    def _group(self, name: str, body: str) -> Group:
+        if not (stems := read_list(find_clause(body, "of"))):
+            raise InputError(f"A group needs its columns. Write it like `{_EXAMPLES['group']}`.")
+        reader = evolve(self._phrases, names={*stems, *self._phrases.names})
+        member, _ = reader.read(body, ("of",))
+        for slot in member.slots():
+            if slot.name not in stems:
+                raise unknown("column of the group", slot.name, stems)
+        return Group(name, stems, member)
+
+    def _column(self, name: str, body: str) -> Column:
+        allowed = ("format", "units", "subject", "codes", "values")
+        phrase, clauses = self._phrases.read(body, allowed)
+        duty, _, kind = " ".join("".join(map(str, phrase.parts)).split()).partition(" ")
+        if duty not in get_args(Duty):
+            raise unknown("duty", duty, get_args(Duty))
+        if kind and kind not in get_args(Kind):
+            raise unknown("kind of column", kind, get_args(Kind))
+        return Column(
+            name,
+            cast(Kind, kind or "category"),
+            cast(Duty, duty),
+            phrase.conditions,
+            read_format(clauses.get("format", "")),
+            read_list(clauses.get("units", "")),
+            read_list(clauses.get("values", "")),
+            "subject" in clauses,
+            tuple(map(str.casefold, read_list(clauses.get("codes", "")))),
+        )
+
+    def _template(self, body: str, number: str | None, note: str) -> Template:
+        phrase, clauses = self._phrases.read(body, ("first", "later", "always", "after", "cost"))
+        cost = _cost(clauses["cost"]) if "cost" in clauses else None
+        if cost is None and not number:
+            if not phrase.parts:
+                raise InputError("This sentence has no words. Write them after the `+`.")
+            says = any(each.says for each in phrase.walk()) or any(phrase.slots())
+            if not says and "always" not in clauses:
+                raise InputError(
+                    "A sentence needs a {column}, `[says column = value]` or `[always]`."
+                )
+        return Template(
+            phrase,
+            "first" if "first" in clauses else "later" if "later" in clauses else "any",
+            cost,
+            tuple(map(self._phrases.known, read_list(clauses.get("after", "")))),
+            "always" in clauses,
+            None if number is None else int(number),
+            note,
+        )
+
+
+def _cost(text: str) -> float:
+    try:
+        if abs(cost := float(text)) < _MAX_COST:
+            return cost
+    except ValueError:
+        pass
+    raise InputError(f"A cost is a number below {_MAX_COST:,.0f}, as in `[cost 2.5]`.")

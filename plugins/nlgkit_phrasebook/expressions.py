@@ -1,0 +1,153 @@
+"""Computed values, such as `(revenue - prior) / prior * 100`.
+
+Python's parser reads an expression, and only the nodes named here are run.
+"""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from keyword import iskeyword
+from typing import Any, NamedTuple
+
+from nlgkit.errors import InputError
+from nlgkit.limits import check_limit
+from nlgkit.records import Number, Record, Value, spell
+from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.rows import Row
+
+_MAX_CHARACTERS = 300
+_DAY = 24 * 60
+_NUMERAL = re.compile(r"\d+(?:[.,]\d+)?")
+_QUOTED_NAME = re.compile(r'"[^"]*"|`([^`]+)`')
+
+
+class Expression(NamedTuple):
+    # None where an operand is empty or of the wrong kind.
+    evaluate: Callable[[Row], Value]
+    names: tuple[str, ...]
+
+
+def quote(name: str) -> str:
+    return name if name.isidentifier() and not iskeyword(name) else f"`{name}`"
+
+
+def numerals_in(text: str) -> tuple[str, list[str]]:
+    """A text with "#" for each of its numbers, and those numbers."""
+    return _NUMERAL.sub("#", text), _NUMERAL.findall(text)
+
+
+def _part(value: Value, pattern: str, place: float) -> Number:
+    found, numerals = numerals_in(spell(value))
+    if found.replace(" ", "") != pattern.replace(" ", ""):
+        raise ValueError
+    numeral = numerals[int(place) - 1]
+    numeral = numeral.replace(",", "" if re.search(r",\d{3}$", numeral) else ".")
+    return Number(float(numeral), numeral)
+
+
+def _date(value: Value) -> datetime:
+    if (moment := as_date(value)) is None:
+        raise ValueError
+    return moment
+
+
+def _minutes(start: Value, end: Value) -> float:
+    if as_date(start):
+        return (_date(end) - _date(start)).total_seconds() / 60
+    return (_of_day(end) - _of_day(start)) % _DAY
+
+
+def _of_day(value: Value) -> int:
+    if (minutes := as_minutes(value)) is None:
+        raise ValueError
+    return minutes
+
+
+def _clock(value: Value, minutes: float = 0) -> str:
+    return "{:02}:{:02}".format(*divmod((_of_day(value) + int(minutes)) % _DAY, 60))
+
+
+def _total(members: tuple[Record, ...], stem: str) -> float:
+    return math.fsum(member.get(stem).value for member in members)  # type: ignore[union-attr]
+
+
+# Numbers reach these as floats, and other values as they are.
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "floor": lambda number: float(math.floor(number)),
+    "min": min,
+    "max": max,
+    "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
+    "total": _total,
+    "winner": lambda a, its, b, theirs: a if its > theirs else b if its < theirs else None,
+    "part": _part,
+    "minutes": _minutes,
+    "days": lambda start, end: float((_date(end).date() - _date(start).date()).days),
+    "clock": _clock,
+    "day": lambda value, days: (_date(value) + timedelta(days)).date().isoformat(),
+}
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+def compile_expression(source: str) -> Expression:
+    check_limit(len(source), _MAX_CHARACTERS, "characters in the expression")
+    aliases: dict[str, str] = {}
+    names: list[str] = []
+
+    def alias(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        aliases[key := f"_quoted_{len(aliases)}"] = match[1]
+        return key
+
+    def build(node: ast.expr) -> Callable[[Row], Any]:
+        match node:
+            case ast.Constant(int(number) | float(number)):
+                return lambda row: float(number)
+            case ast.Constant(str(text)):
+                return lambda row: text
+            case ast.Name():
+                spelt = ast.get_source_segment(plain, node) or ""
+                names.append(name := aliases.get(spelt, spelt))
+                return lambda row: v.value if isinstance(v := row[name], Number) else v
+            case ast.UnaryOp(ast.USub(), operand):
+                inner = build(operand)
+                return lambda row: -inner(row)
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+                apply, a, b = _OPERATORS[type(sign)], build(left), build(right)
+                return lambda row: apply(a(row) + 0.0, b(row) + 0.0)
+            case ast.Call(ast.Name(called), arguments, []) if called in _FUNCTIONS:
+                given = [build(each) for each in arguments]
+                return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
+        raise InputError(
+            f"Cannot compute {ast.unparse(node)!r}. "
+            f"Use names, numbers, + - * / and {', '.join(_FUNCTIONS)}."
+        )
+
+    plain = _QUOTED_NAME.sub(alias, source.strip())
+    try:
+        run = build(ast.parse(plain, mode="eval").body)
+    except (SyntaxError, ValueError):
+        raise InputError(
+            f"Cannot read the expression {source!r}. Put a name with spaces in `backticks`."
+        ) from None
+
+    def evaluate(row: Row) -> Value:
+        try:
+            result = run(row)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return None
+        if not isinstance(result, float):
+            return result  # type: ignore[no-any-return]
+        # 0.1 + 0.2 is 0.3, and -0 is 0.
+        return Number.of(round(result, 9) + 0.0) if math.isfinite(result) else None
+
+    return Expression(evaluate, tuple(dict.fromkeys(names)))

@@ -1,0 +1,69 @@
+"""Reading an input as the book's row, and writing its values for the book's slots."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+
+from nlgkit.records import Number, Record, Value
+from nlgkit_phrasebook.book import Book, Format, Slot
+from nlgkit_phrasebook.expressions import compile_expression
+from nlgkit_phrasebook.formats.filters import Writer, writer
+from nlgkit_phrasebook.formats.numbers import unit_of
+from nlgkit_phrasebook.lexicon import Lexicon
+from nlgkit_phrasebook.rows import Place, Row, fold_group, label_of
+from nlgkit_phrasebook.writing import escaped, has_markup
+
+
+class Filler:
+    def __init__(
+        self,
+        book: Book,
+        lexicon: Lexicon,
+        groups: Mapping[str, Callable[[Format], Writer]] | None = None,
+    ) -> None:
+        """`groups` make the writers of the book's groups."""
+        self._book, self._lexicon, self._groups = book, lexicon, groups or {}
+        self._computed = {name: compile_expression(s) for name, s in book.computed.items()}
+        self._markup = has_markup(book)
+        self.slots: dict[str, list[Slot]] = {}
+        for slot in dict.fromkeys(s for each in book.templates for s in each.phrase.slots()):
+            self.slots.setdefault(slot.name, []).append(slot)
+        self._writers = {slot: self._writer(slot) for own in self.slots.values() for slot in own}
+        self.texts = lru_cache(maxsize=1 << 12)(self._texts)
+
+    def row(
+        self, records: Sequence[Record], ignored: frozenset[str] = frozenset()
+    ) -> tuple[Row, dict[str, Sequence[Place]]]:
+        """The row with its groups and computed values, and the places that each value came from."""
+        row, found = self._book.layout.read(records)
+        places: dict[str, Sequence[Place]] = {name: (at,) for name, at in found.items()}
+        for name in ignored:
+            row.pop(name, None)
+        for group in self._book.groups:
+            folded = fold_group(row, group.name, group.stems)
+            places[group.name] = [found[name] for name in folded]
+        for name, (evaluate, operands) in self._computed.items():
+            if (value := evaluate(row)) is not None:
+                row[name] = value
+                places[name] = [at for each in operands for at in places.get(each, ())]
+        return row, places
+
+    def _texts(self, name: str, value: Value) -> dict[Slot, str | None]:
+        """A value's text for each of its column's slots, or None where one cannot write it."""
+        return {slot: self._writers[slot](value) for slot in self.slots.get(name, ())}
+
+    def _writer(self, slot: Slot) -> Writer:
+        format, column = self._book.format_of(slot), self._book.columns[slot.name]
+        grouped = self._groups.get(slot.name)
+        write = grouped(format) if grouped else writer(format, self._lexicon)
+        units = None if "cell" in format or column.kind != "number" else ("", *column.units)
+
+        def guarded(value: Value) -> str | None:
+            if label_of(value) in column.codes:
+                return None
+            # "$20" cannot stand after "£".
+            if units and isinstance(value, Number) and unit_of(value.text) not in units:
+                return None
+            text = write(value)
+            return escaped(text) if text and self._markup else text
+
+        return guarded

@@ -1,0 +1,1 @@
+"""Formats: how a value is written. Learning, parsing and checking find a value by writing it."""

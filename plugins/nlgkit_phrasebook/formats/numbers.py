@@ -1,0 +1,121 @@
+"""Numbers: digits, rounding, scales, words and durations."""
+
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from attrs import frozen
+
+from nlgkit.language import Language
+from nlgkit.records import Number
+
+# A pattern shows its marks by example: `1,000.00` or `0,#`. After the point, zeros pad, `00?`
+# pads only fractions, `#` writes no more than is needed, and `*` keeps the cell's decimals.
+PATTERN = re.compile(r"(?:1([^\d])000|(0+))(?:([.,])(?:(0+)(\??)|([#*])))?")
+
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+_DIGITS = re.compile(r"\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?")
+_FRACTION = re.compile(r"\.(\d+)")
+_MAGNITUDES = (10**12, 10**9, 10**6)
+
+
+@frozen
+class NumberFormat:
+    size: bool = False
+    times: Decimal = Decimal(1)
+    # The multiple that it is rounded to, if any.
+    step: Decimal | None = None
+    pattern: str = ""
+    # CLDR's "long" or "short" names for millions and more.
+    compact: str = ""
+    minus: str = "-"
+
+    def amount(self, number: Number) -> Decimal:
+        amount = _WIDE.multiply(Decimal(repr(number.value)), self.times)
+        return amount.copy_abs() if self.size else amount
+
+    def write(self, number: Number, language: Language) -> str | None:
+        amount = self.amount(number)
+        if self.compact:
+            return self._compact(amount, number, language)
+        rounded = self._rounded(amount)
+        # 30 is not "0.0 thousand", and nothing "rose by 0".
+        if amount and not rounded and (self.times < 1 or self.size):
+            return None
+        return self._digits(rounded, number)
+
+    def _rounded(self, amount: Decimal) -> Decimal:
+        if not self.step:
+            return amount
+        return _WIDE.multiply(_WIDE.to_integral_value(_WIDE.divide(amount, self.step)), self.step)
+
+    def _compact(self, amount: Decimal, number: Number, language: Language) -> str:
+        for magnitude in _MAGNITUDES:
+            # 999,990,000 rounds up to the next magnitude.
+            if abs(self._rounded(amount * 1000 / magnitude)) >= 1000:
+                scaled = self._rounded(amount / magnitude)
+                names = language.locale.compact_decimal_formats[self.compact]
+                own = names.get(language.plural_class(float(scaled)), {}).get(str(magnitude))
+                pattern = (own or names["other"][str(magnitude)]).pattern
+                if pattern.count("0") == 1:
+                    plain: str = pattern.replace("'", "").replace("\u00a0", " ")
+                    return plain.replace("0", self._digits(scaled, number))
+        return self._digits(amount, number, pad=False)
+
+    def _digits(self, amount: Decimal, number: Number, pad: bool = True) -> str:
+        group, width, point, zeros, lazy, free = _read(self.pattern or _own_pattern(number))
+        whole, _, fraction = f"{_WIDE.normalize(amount).copy_abs():,f}".partition(".")
+        if pad and zeros and (fraction or not lazy):
+            fraction = fraction.ljust(len(zeros), "0")
+        # "1.10" may be a version, so a cell that is copied keeps its zeros.
+        if (
+            (free == "*" or (zeros and not lazy))
+            and not (self.step or self.compact or self.times != 1)
+            and (given := _FRACTION.search(number.text))
+        ):
+            fraction = fraction.ljust(len(given[1]), "0")
+        text = whole.replace(",", group).zfill(len(width)) + (fraction and point + fraction)
+        return self.minus + text if amount < 0 else text
+
+
+@lru_cache(maxsize=256)
+def _read(pattern: str) -> tuple[str, ...]:
+    match = PATTERN.fullmatch(pattern)
+    group, width, point, *rest = match.groups("") if match else ("",) * 6
+    return group, width, point or ("," if group == "." else "."), *rest
+
+
+def _own_pattern(number: Number) -> str:
+    return "1,000.*" if "," in number.text else "0.*"
+
+
+@lru_cache(maxsize=4096)
+def unit_of(text: str) -> str:
+    """What a number's cell holds beside its digits and sign."""
+    return _DIGITS.sub("", text).strip(" +-−().")
+
+
+def write_words(amount: Decimal, form: int, ordinal: bool, language: Language) -> str | None:
+    """A whole number in words, in one of the language's forms of it."""
+    if amount != int(amount) or not 0 <= amount < 1000:
+        return None
+    forms = language.number_words(int(amount), ordinal)
+    return forms[form - 1 if form <= len(forms) else 0] if forms else None
+
+
+def write_duration(amount: Decimal, style: str, joint: str, language: Language) -> str | None:
+    """Minutes as hours and minutes, with CLDR's units or in a pattern such as `H:mm`."""
+    from babel.units import format_unit
+
+    if amount != int(amount) or amount <= 0:
+        return None
+    hours, minutes = divmod(int(amount), 60)
+    if style.startswith("H"):
+        if not hours:
+            return None
+        short = style.endswith("?") and not minutes
+        pattern = style.removesuffix("?").replace("mm", "" if short else f"{minutes:02}")
+        return pattern.replace("H", str(hours)).strip()
+    units = [(hours, "duration-hour"), (minutes, "duration-minute")]
+    written = (format_unit(n, unit, style, locale=language.locale) for n, unit in units if n)  # type: ignore[arg-type]
+    return joint.join(written).replace("\u00a0", " ").replace("\u202f", " ")

@@ -1,0 +1,89 @@
+"""Finding the mentions of every value in the texts, computed values and groups included."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nlgkit.language import Language
+from nlgkit.records import Number, spell
+from nlgkit_phrasebook.book import Group
+from nlgkit_phrasebook.learning import computed
+from nlgkit_phrasebook.learning.candidates import Candidate, Finder, fold
+from nlgkit_phrasebook.learning.codes import shared_codes
+from nlgkit_phrasebook.learning.groups import fold_numbered
+from nlgkit_phrasebook.learning.lists import find_lists
+from nlgkit_phrasebook.learning.mentions import Mention, choose_formats, resolve
+from nlgkit_phrasebook.lexicon import Lexicon
+from nlgkit_phrasebook.rows import Row
+
+_SPACES = re.compile(r"[^\S\n\u00a0\u202f]+")
+
+
+class Aligned(NamedTuple):
+    # With their computed values and groups.
+    rows: list[Row]
+    texts: list[str]
+    mentions: list[list[Mention]]
+    computed: dict[str, str]
+    # A number inside a cell -> that cell's column.
+    parts: dict[str, str]
+    groups: tuple[Group, ...]
+    articles: dict[str, str]
+    finder: Finder
+
+
+def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
+    texts = [_plain(text, row, language) for text, row in zip(texts, rows, strict=True)]
+    folded = list(map(fold, texts))
+    finder = Finder(Lexicon(language, {}), texts)
+    lists = find_lists(rows, texts, folded, finder)
+    codes = shared_codes(rows, texts, language)
+    candidates, groups = [a + b for a, b in zip(lists.candidates, codes, strict=True)], ()
+    if grouped := fold_numbered(rows, texts, finder):
+        rows, groups = grouped.rows, (grouped.group,)  # type: ignore[assignment]
+        candidates = [
+            [c for c in own if c.name in row] + more
+            for own, more, row in zip(candidates, grouped.candidates, rows, strict=True)
+        ]
+    expressions: dict[str, str] = {}
+    parts: dict[str, str] = {}
+    for stem, source, column in computed.cell_parts(rows, texts, finder):
+        name = computed.new_name(stem, {key for row in rows for key in row})
+        rows, expressions[name] = computed.add_computed(rows, name, source), source
+        parts |= {name: column} if column else {}
+
+    def find(row: Row, names: Sequence[str], text: str, low: str) -> list[Candidate]:
+        own = (name for name in names if name in row)
+        return [c for name in own for c in finder.find(name, row[name], text, low)]
+
+    candidates = [
+        own + find(row, list(row), text, low)
+        for own, row, text, low in zip(candidates, rows, texts, folded, strict=True)
+    ]
+    resolved = resolve(candidates, rows, texts, finder)
+    if found := dict(computed.search(rows, texts, resolved, finder)):
+        for name, source in found.items():
+            rows = computed.add_computed(rows, name, source)
+        candidates = [
+            own + find(row, list(found), text, low)
+            for own, row, text, low in zip(candidates, rows, texts, folded, strict=True)
+        ]
+        resolved = resolve(candidates, rows, texts, finder)
+    mentions = choose_formats(resolved, rows, texts, finder)
+    return Aligned(
+        rows, texts, mentions, expressions | found, parts, groups, lists.articles, finder
+    )
+
+
+def _plain(text: str, row: Row, language: Language) -> str:
+    """A text with plain spaces, and with its values as their cells have them."""
+    text = _SPACES.sub(" ", unicodedata.normalize("NFC", text).replace("\r\n", "\n")).strip()
+    items = (each for v in row.values() for each in (v if isinstance(v, tuple) else (v,)))
+    values = [spell(each) for each in items if not isinstance(each, Number)]
+    for value in values if "&" in text else ():
+        text = text.replace(html.escape(value, quote=False), value)
+    return language.unjoin(text, values)

@@ -1,0 +1,131 @@
+"""The numbers in a text, and the formats that could have written a value as one of them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from nlgkit.language import Language
+from nlgkit_phrasebook.book import Format
+
+_DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+|[ '’\u00a0\u202f]\d{3}(?!\d))*|(?<=[^\d][.,])\d+")
+_PLAIN = re.compile(r"\d+(?:[.,]\d+)*")
+_WORDS = re.compile(r"[^\W\d_]+")
+_READINGS = {
+    point: re.compile(rf"(?:\d+|[1-9]\d{{0,2}}(?:([^\d{point}])\d{{3}})+)(?:[{point}](\d+))?")
+    for point in ".,"
+}
+# A value may be written in another unit: a share in percent, grams as kilos, minutes as hours.
+SCALES = ("1", "100", "0.001", "0.000001", "0.000000001", "1000", "0.01")
+_COARSE_STEPS = (5, 10, 50, 100, 1000)
+_MOST_ROUNDED_OFF = 0.06
+_LARGEST_IN_WORDS = 100
+
+
+class Numeral(NamedTuple):
+    start: int
+    end: int
+    value: float
+    decimals: int = 0
+    # The filters for a number in words or an ordinal. Digits have none.
+    format: Format = ()
+
+    @property
+    def figures(self) -> int:
+        """Its significant figures. The more it has, the less likely is a match by chance."""
+        return len(f"{self.value:.{self.decimals}f}".replace(".", "").strip("0")) or 1
+
+    def shows(self, amount: float) -> bool:
+        """Whether this is the amount, perhaps rounded."""
+        error = abs(abs(amount) - self.value)
+        if self.format or not self.value:
+            return error < (1e-9 if self.format else 0.5 * 10**-self.decimals)
+        return error <= 0.5000001 * 10**-self.decimals or any(self.steps(amount))
+
+    def steps(self, amount: float) -> Iterator[int]:
+        error = abs(abs(amount) - self.value)
+        if not self.decimals and error <= _MOST_ROUNDED_OFF * abs(amount):
+            yield from (s for s in _COARSE_STEPS if error <= s / 2 and not self.value % s)
+
+
+class NumeralReader:
+    def __init__(self, language: Language, texts: Iterable[str]) -> None:
+        self._language = language
+        self._words: dict[str, tuple[int, Format]] = {}
+        for ordinal, number in product((False, True), range(_LARGEST_IN_WORDS + 1)):
+            forms = language.number_words(number, ordinal) if number < 32 or not ordinal else ()
+            for form in forms:
+                self._words.setdefault(
+                    form.casefold(), (number, ("ordinal", "words")[not ordinal :])
+                )
+        symbols = language.locale.number_symbols["latn"]
+        shown = (_readings(raw) for text in texts for raw in _DIGITS.findall(text))
+        sure = [own[0] for own in shown if len(own) == 1]
+        points = Counter(point for _, decimals, _, point in sure if decimals)
+        self.point = max(points, key=points.__getitem__, default=str(symbols["decimal"]))
+        usual = symbols["group"] if symbols["decimal"] == self.point else ".,"[self.point == "."]
+        groups = Counter(group for _, _, group, _ in sure if group and group != self.point)
+        self.group = max(groups, key=groups.__getitem__, default=str(usual))
+
+    def is_number_word(self, key: str) -> bool:
+        return key in self._words
+
+    def numerals(self, text: str) -> list[Numeral]:
+        """Every reading of every number, so some overlap."""
+        found = []
+        for start, end in {m.span() for each in (_DIGITS, _PLAIN) for m in each.finditer(text)}:
+            readings = _readings(text[start:end])
+            for value, decimals, _, point in readings:
+                if len(readings) == 1 or point == self.point:
+                    found.append(Numeral(start, end, value, decimals))
+            ordinal = end - start < 5 and text[start:end].isdecimal()
+            spelt = ordinal and self._language.ordinal(int(text[start:end]))
+            # A full stop is left in the text, where it may also end the sentence.
+            if spelt and not spelt.endswith(".") and text.startswith(spelt, start):
+                end = start + len(spelt)
+                if not text[end : end + 1].isalpha():
+                    found.append(Numeral(start, end, found[-1].value, 0, ("ordinal",)))
+        words = list(_WORDS.finditer(text)) if self._words else []
+        for word, following in zip(words, [*words[1:], None], strict=False):
+            # "Twenty seven" and "twenty-seven"
+            for end in {word.end(), (following or word).end()}:
+                if (key := text[word.start() : end].casefold().replace(" ", "-")) in self._words:
+                    number, filters = self._words[key]
+                    found.append(Numeral(word.start(), end, number, 0, filters))
+        return sorted(found)
+
+    def patterns(self, raw: str, amount: float) -> Iterator[tuple[tuple[int, ...], Format]]:
+        """The roundings and patterns that might write an amount so, each with its rank."""
+        digits = _DIGITS.search(raw)
+        for value, decimals, group, point in _readings(digits[0]) if digits else ():
+            steps = [f"{10**-decimals:.{decimals}f}", "0.1"]
+            steps += map(str, Numeral(0, 0, value, decimals).steps(amount))
+            wholes = [f"1{group}000"] if group else [f"1{self.group}000", "0"]
+            if digits and digits[0][0] == "0" and not decimals:
+                wholes.append("0" * len(digits[0]))
+            fractions = ["0" * decimals] * bool(decimals) + ["*", "00?", "#"]
+            for (a, step), (b, whole), fraction in product(
+                enumerate(["", *steps]), enumerate(wholes), fractions
+            ):
+                mark = point if decimals or group in tuple(".,") else self.point
+                if mark not in whole:
+                    rank = 1 + ["*", "00?", "#"].index(fraction) if fraction.strip("0") else 0
+                    rounding = (f"round {step}",) if step else ()
+                    pattern = whole + mark + fraction
+                    yield (a, b, mark != self.point, rank), (*rounding, pattern)
+
+
+@lru_cache(maxsize=1 << 14)
+def _readings(raw: str) -> list[tuple[float, int, str, str]]:
+    """Each value that some digits could be, with its decimals, its group mark and its point."""
+    found: dict[tuple[float, int], tuple[float, int, str, str]] = {}
+    for point, pattern in _READINGS.items():
+        if len(raw) < 30 and (match := pattern.fullmatch(raw)):
+            group, fraction = match.groups("")
+            value = int(re.sub(r"\D", "", raw)) / 10 ** len(fraction)
+            found.setdefault((value, len(fraction)), (value, len(fraction), group, point))
+    return list(found.values())

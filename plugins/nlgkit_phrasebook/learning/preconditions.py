@@ -1,0 +1,158 @@
+"""Giving each token its preconditions. They start tight, and evidence frees them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
+from nlgkit_phrasebook.learning.ranges import Ranges
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
+from nlgkit_phrasebook.learning.situations import Situations
+from nlgkit_phrasebook.settings import NOISE, STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.tokens import is_word
+
+# Pairs of words are tested against columns with at most this many values.
+_MOST_CODES = 12
+
+
+class Preconditions:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._evidence, self._ties = corpus, corpus.evidence, corpus.ties
+        self._situations = Situations(corpus)
+        self._ranges = Ranges(corpus, self._situations)
+        worded = [
+            token for sentence in corpus.uses for token in sentence if token.says and not token.slot
+        ]
+        self._worded = {token.key for token in worded}
+        in_words, labels = {name for token in worded for name in token.says}, corpus.profile.labels
+        self._codes = [
+            Feature("value", name)
+            for name in corpus.profile.named("category")
+            if 1 < len(labels[name]) < _MOST_CODES and 2 * labels[name].total() > len(corpus.texts)
+            if name in in_words or name not in corpus.formats
+        ]
+        self._pairs: dict[Gram, list[Condition]] = {}
+        self._likes: dict[str, dict[str, frozenset[str]]] = {}
+
+    def attach(self, sentence: Sentence) -> Sentence:
+        found = [set(token.conditions) for token in sentence]
+        for at, condition in chain(
+            self._situations.conditions(sentence), self._ranges.conditions(sentence)
+        ):
+            found[at].add(condition)
+        said = {
+            name: self._of_wording(sentence, name)
+            for name in {n for t in sentence if not t.slot for n in t.says}
+        }
+        for at, token in enumerate(sentence):
+            if token.slot:
+                found[at].update(self._of_slot(sentence, at, token.slot.name))
+            else:
+                found[at].update(*(said[name] for name in token.says), self._of_word(token))
+                found[at].update(self._of_pair(sentence[at - 1], token) if at else ())
+        return tuple(
+            t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
+        )
+
+    def _of_word(self, token: Token) -> Iterator[Condition]:
+        """What a word depends on anywhere. One that says a column is explained by that column."""
+        ties = [tie for tie in self._ties.of(token.key) if self._restricts(tie.conditions[0])]
+        own = max(
+            (t.surprise for t in ties if t.conditions[0].feature.name in token.says), default=0
+        )
+        for tie in ties:
+            stronger = tie.surprise > own + WEAK and (own or tie is ties[0])
+            if not token.says or stronger or tie.conditions[0].feature.name in token.says:
+                yield from tie.conditions
+
+    def _restricts(self, condition: Condition) -> bool:
+        """Whether a condition on a copied column does more than list its known values."""
+        corpus, feature = self._corpus, condition.feature
+        if feature.test != "value" or not corpus.slotted[feature.name]:
+            return True
+        if corpus.profile.kinds[feature.name] == "string" or feature.name in corpus.proper:
+            return 2 * len(condition.outcomes) <= len(corpus.profile.labels[feature.name])
+        copied = self._evidence.seen(feature, corpus.slotted[feature.name], self._evidence.everyone)
+        return len(copied) < 2 or not condition.outcomes >= copied
+
+    def _of_pair(self, before: Token, token: Token) -> list[Condition]:
+        """ "Rose" fits any row where something rose, but "revenue rose" does not."""
+        if token.says or before.says or not is_word(token.key):
+            return []
+        if (pair := (before.key, token.key)) not in self._pairs:
+            evidence, used = self._evidence, self._corpus.used(*pair)
+            content = any(
+                is_word(key) and key not in self._corpus.language.function_words for key in pair
+            )
+            codes = self._codes if content and used.bit_count() > SUPPORT else []
+            self._pairs[pair] = [
+                tie.conditions[0]
+                for feature in codes
+                if (tie := evidence.tie(feature, used, evidence.everyone)).surprise > STRONG + 1
+                if evidence.is_narrow(feature, tie, evidence.everyone)
+                and self._restricts(tie.conditions[0])
+            ]
+        return self._pairs[pair]
+
+    def _of_wording(self, sentence: Sentence, name: str) -> list[Condition]:
+        """Words say the values that this very sentence was used for, or else their range."""
+        corpus, evidence, feature = self._corpus, self._evidence, Feature("value", name)
+        places = [at for at, token in enumerate(sentence) if name in token.says]
+        tied = (
+            c.feature
+            for at in places
+            for tie in self._ties.of(sentence[at].key)
+            for c in tie.conditions
+        )
+        if any(each.name == name and isinstance(each.other, float) for each in tied):
+            return []
+        given = evidence.given(name)
+        seen = evidence.seen(feature, corpus.uses[sentence], given)
+        # A writer's slip is outvoted by the others who used the same words.
+        same = corpus.wordings[name, wording_of(sentence, name, corpus.language)]
+        votes = {o: (own & same).bit_count() for o, own in evidence.outcomes(feature).items()}
+        bar = max(votes.values()) * (0.5 if corpus.is_answer(name) else NOISE)
+        seen &= {outcome for outcome, count in votes.items() if count >= bar}
+        keys = padded(sentence)
+        for at in places:
+            for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]):
+                if (used := corpus.used(*gram)).bit_count() > 2 * SUPPORT:
+                    seen &= evidence.seen(feature, used, given)
+        return [Condition(feature, seen)]
+
+    def _of_slot(self, sentence: Sentence, at: int, name: str) -> Iterator[Condition]:
+        """A known category stands only where it, or its like, stood."""
+        corpus, key = self._corpus, sentence[at].key
+        if corpus.profile.kinds[name] not in ("category", "string") or not corpus.profile.repeats(
+            name
+        ):
+            return
+        if key not in self._likes:
+            self._likes[key] = self._find_likes(name, key)
+        feature, likes, keys = Feature("value", name), self._likes[key], padded(sentence)
+        for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]) if likes else ():
+            seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
+            allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
+            if not allowed >= likes.keys():
+                yield Condition(feature, allowed)
+
+    def _find_likes(self, name: str, key: str) -> dict[str, frozenset[str]]:
+        """For each value, those that no word by its slot tells from it. Empty if that is all."""
+        evidence, feature, scope = self._evidence, Feature("value", name), self._corpus.used(key)
+        splits = set()
+        for gram, used in self._ties.grams.items():
+            if len(gram) != 2 or key not in gram or used.bit_count() < SUPPORT:
+                continue
+            if is_word(other := gram[gram[0] == key]) and other not in self._worded:
+                # What a noun's class explains is agreement.
+                by_class = evidence.tie(Feature("class", name), used, scope)
+                tie = evidence.tie(feature, used, scope & (by_class.holds or scope))
+                splits |= {tie.conditions[0].outcomes} if tie.surprise > STRONG else set()
+        groups = defaultdict(set)
+        for label, own in evidence.outcomes(feature).items() if splits else ():
+            if own & scope:
+                groups[frozenset(each for each in splits if label in each)].add(label)
+        return {label: frozenset(own) for own in groups.values() for label in own}

@@ -1,0 +1,110 @@
+"""The features of a row that each word depends on, wherever in a text it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nlgkit_phrasebook.conditions import EMPTY, Feature
+from nlgkit_phrasebook.learning.evidence import Evidence, Tie
+from nlgkit_phrasebook.learning.sentences import Gram
+from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG
+from nlgkit_phrasebook.tokens import is_word
+
+# An explanation this close to the best cannot be told from it.
+_CLOSE, _MOST = 0.85, 2
+
+
+class Ties:
+    def __init__(
+        self,
+        grams: dict[Gram, int],
+        features: Sequence[Feature],
+        numbers: Sequence[str],
+        evidence: Evidence,
+    ) -> None:
+        self.grams, self.features, self.evidence = grams, features, evidence
+        self._numbers = numbers
+        self._found: dict[str, list[Tie]] = {}
+
+    def of(self, key: str) -> list[Tie]:
+        """A word's best explanations, the strongest first."""
+        if key not in self._found:
+            used = self.grams.get((key,), 0)
+            testable = used.bit_count() > 1 and (is_word(key) or key[0] == "\n")
+            self._found[key] = self._explain(key, used) if testable else []
+        return self._found[key]
+
+    def strongest(self, key: str) -> float:
+        return max((tie.surprise for tie in self.of(key)), default=0)
+
+    def _explain(self, key: str, used: int) -> list[Tie]:
+        evidence, language = self.evidence, self.evidence.lexicon.language
+        scope = evidence.everyone
+        ties = [
+            self._tie(f, used, scope)
+            for f in self.features
+            if f.test != "class"
+            or (
+                key in language.agreeing | language.auxiliaries | language.pro_forms
+                and self._is_noun(f)
+            )
+        ]
+        if key not in language.function_words:
+            ties += [self._band(name, used, scope) for name in self._numbers]
+        ties = sorted((t for t in ties if t.surprise > STRONG), key=lambda tie: -tie.surprise)
+        kept: list[Tie] = []
+        for tie in ties[: 4 * _MOST]:
+            # Columns that are always given together are one explanation.
+            if len(kept) == _MOST or any(
+                tie.holds == each.holds and tie.conditions[0].feature.test == "given"
+                for each in kept
+            ):
+                continue
+            feature = tie.conditions[0].feature
+            if (
+                not self._is_grade(tie)
+                and any(feature.name == each.conditions[0].feature.name for each in kept)
+                and (not scope & ~tie.holds or feature.test == "value")
+            ):
+                continue
+            if isinstance(feature.other, float):
+                rest = self._band(feature.name, used, scope)
+            else:
+                rest = self._tie(feature, used, scope)
+            if tie.surprise >= _CLOSE * ties[0].surprise or rest.surprise > STRONG:
+                kept.append(tie)
+                scope &= tie.holds
+        return kept
+
+    def _is_grade(self, tie: Tie) -> bool:
+        """Whether a word names one step of a short scale, so that the next needs its own."""
+        feature, outcomes = tie.conditions[0].feature, tie.conditions[0].outcomes
+        return (
+            feature.test == "value"
+            and len(outcomes) == 1
+            and 2 < len(self.evidence.outcomes(feature)) <= MOST_STATUSES
+        )
+
+    def _is_noun(self, feature: Feature) -> bool:
+        return self.evidence.given(feature.name) == self.evidence.everyone
+
+    def _tie(self, feature: Feature, used: int, scope: int) -> Tie:
+        if feature.test != "given":
+            # Whether a cell is empty is a feature of its own.
+            empty = self.evidence.outcomes(feature).get(EMPTY, 0)
+            if feature.test != "order" and not used & empty:
+                scope &= ~empty
+        tie = self.evidence.tie(feature, used, scope)
+        if not self.evidence.is_narrow(feature, tie, scope):
+            return Tie(0)
+        # Among equals, the plainer feature explains better.
+        return tie._replace(
+            surprise=tie.surprise - 0.01 * (feature.test in ("value", "class", "count"))
+        )
+
+    def _band(self, name: str, used: int, scope: int) -> Tie:
+        if used & ~self.evidence.given(name):
+            return Tie(0)
+        tie = self.evidence.band(name, used, scope)
+        # A threshold is free to fall anywhere, so it fits by chance more easily.
+        return tie._replace(surprise=tie.surprise - 1)

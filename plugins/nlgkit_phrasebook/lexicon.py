@@ -1,0 +1,45 @@
+"""A book's own entries about words, over those of its language."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from nlgkit.language import Language
+
+# What an entry can settle about a word: `class Loft = neuter`, `article hood = a`,
+# `plural shelf = shelves`.
+KINDS = ("class", "article", "plural")
+# The class of a name that takes no article, among names that do.
+BARE = "bare"
+# A new word takes the class of a known one with this many of the same last letters.
+_SHARED_ENDING = 4
+
+
+class Lexicon:
+    def __init__(self, language: Language, entries: Mapping[tuple[str, str], str]) -> None:
+        self.language, self.entries = language, entries
+        self._endings: dict[str, set[str]] = {}
+        for (kind, word), entry in entries.items():
+            if kind == "class":
+                self._endings.setdefault(word[-_SHARED_ENDING:], set()).add(entry)
+        self.noun_class = lru_cache(maxsize=4096)(self._noun_class)
+
+    def _noun_class(self, phrase: str) -> str:
+        key = phrase.casefold()
+        # "Gasthof Moosbach" is what its first word is.
+        first = (
+            phrase.partition(" ")[0]
+            if phrase[:1].isupper() and self.language.has_genders
+            else phrase
+        )
+        entry = self.entries.get(("class", key)) or self.entries.get(("class", first.casefold()))
+        if known := entry or self.language.noun_class(first) or self.language.noun_class(phrase):
+            return known
+        alike = self._endings.get(key[-_SHARED_ENDING:], set())
+        return min(alike) if len(alike) == 1 else ""
+
+    def article(self, phrase: str) -> str | None:
+        known = self.entries.get(("article", phrase.casefold()))
+        return self.language.article(phrase) if known is None else known and f"{known} "
+
+    def plural(self, phrase: str) -> str | None:
+        return self.entries.get(("plural", phrase.casefold())) or self.language.plural(phrase)

@@ -1,0 +1,58 @@
+import pytest
+
+from nlgkit import Field, InputError, Number, Record
+from nlgkit.records import spell
+from nlgkit_phrasebook.expressions import compile_expression
+
+ROW = {"a": Number.of(6), "b": Number.of(4), "net income": Number.of(0.1), "score": "3-1"}
+ROW |= {
+    "from": "23:30",
+    "to": "00:15",
+    "day": "2027-02-27",
+    "end": "2027-03-01",
+    "tags": ("x", "y"),
+}
+ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2, 5))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("(a - b) / b * 100", "50"),
+        ("abs(b - a) + -min(a, b) + max(a, b)", "4"),
+        ("`net income` + 0.2", "0.3"),
+        ('part(score, "#-#", 2)', "1"),
+        ("count(tags)", "2"),
+        ('total(items, "qty")', "7"),
+        ("minutes(`from`, to)", "45"),
+        ("clock(`from`, 40)", "00:10"),
+        ("days(day, end)", "2"),
+        ("day(day, 2)", "2027-03-01"),
+    ],
+)
+def test_values(source, expected):
+    assert spell(compile_expression(source).evaluate(ROW)) == expected
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["a / 0", "a + none", "score * 99", '"x" * a', "1e308 * 10", "abs()", "day(day, 1e9)",
+     'part(score, "#:#", 1)', 'part(score, "#-#", 3)'],
+)  # fmt: skip
+def test_what_cannot_be_computed_is_empty(source):
+    assert compile_expression(source).evaluate(ROW) is None
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["a ** b", "a.value", "tags[0]", "len(tags)", "lambda: a", "[a for a in tags]", "a if b else a",
+     "a > b", "min(*tags)", "max(a, key=b)", 'f"{a}"', "(x := a)", "net income", "", "a\0",
+     "a + " * 100 + "a", "(" * 149 + "a"],
+)  # fmt: skip
+def test_only_listed_operations_of_a_limited_length_are_read(source):
+    with pytest.raises(InputError):
+        compile_expression(source)
+
+
+def test_names_are_listed_once():
+    assert compile_expression("a * `net income` - abs(a)").names == ("a", "net income")

@@ -1,0 +1,107 @@
+from datetime import date
+from decimal import ROUND_HALF_UP, localcontext
+
+import pytest
+from babel.dates import format_date
+from babel.numbers import format_compact_decimal, format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlgkit import InputError, Number
+from nlgkit.records import plain_value, spell
+from nlgkit_phrasebook.book import Column
+from nlgkit_phrasebook.formats.filters import writer
+from nlgkit_phrasebook.formats.reading import ValueReader
+from nlgkit_phrasebook.lexicon import Lexicon
+
+
+@pytest.fixture(scope="module")
+def write(registry):
+    def write(format, value, language="en"):
+        return writer(format.split("|"), Lexicon(registry.language(language), {}))(value)
+
+    return write
+
+
+# These lose nothing, so each is also read back.
+EXACT = [
+    ("1,000.00", "1234.50", "1,234.50"),
+    ("1.000,#", "-1234.5", "-1.234,5"),
+    ("0.00?", "3", "3"),
+    ("0.*", "1.10", "1.10"),
+    ("0.*", "2B", "2B"),
+    ("00", "7", "07"),
+    ("minus −|0", "-4", "−4"),
+    ("times 100|0.#", "0.052", "5.2"),
+    ("compact|round 0.1|0.0", "2500000000", "2.5 billion"),
+    ("words", "21", "twenty-one"),
+    ("words|ordinal", "3", "third"),
+    ("ordinal", "112", "112th"),
+    ("duration", "125", "2 hours 5 minutes"),
+    ('duration "H:mm"', "125", "2:05"),
+    ("date EEEE do MMMM y", "2027-03-02", "Tuesday 2nd March 2027"),
+    ("date dd/MM/yy", "2027-03-02", "02/03/27"),
+    ("time h:mm am", "00:05", "12:05 am"),
+    ("time h.mm?am", "19:00", "7pm"),
+    ("time Hhmm?", "19:00", "19h"),
+    ("spaced", "salt_lake", "salt lake"),
+    ("plural", "mug", "mugs"),
+    ("article", "awning", "an awning"),
+]
+LOSSY = [
+    ("round 5|0", "12.5", "15"),
+    ("round 1|0", "-0.3", "0"),
+    ("size|0.0", "-2", "2.0"),
+    ("compact|round 0.1|0.0", "999990000", "1.0 billion"),
+    ("times 0.001|round 1|0", "30", None),
+    ("0", "ask us", None),
+    ("words", "2.5", None),
+    ("date d MMMM", "2027-02-30", None),
+    ("time HH:mm", "25:00", None),
+    ("first", "Ana van der Berg", "Ana"),
+    ("last", "Ana van der Berg", "van der Berg"),
+    ("lower", "Red USB iPhone", "red USB iPhone"),
+    ("title", "new york", "New York"),
+]
+
+
+@pytest.mark.parametrize(("format", "cell", "text"), EXACT + LOSSY)
+def test_writing(write, format, cell, text):
+    assert write(format, plain_value(cell)) == text
+
+
+@pytest.mark.parametrize(("format", "cell", "text"), EXACT)
+def test_reading(registry, format, cell, text):
+    lexicon = Lexicon(registry.language("en"), {})
+    assert spell(ValueReader(Column("x"), tuple(format.split("|")), lexicon).read(text)) == cell
+
+
+@pytest.mark.parametrize(("items", "text"), [("a", "a"), ("ab", "a & b"), ("abc", "a, b, and c")])
+def test_lists(write, items, text):
+    assert write('list ", " ", and " " & "', tuple(items)) == text
+
+
+@pytest.mark.parametrize("format", ["rond 5", "round x", "times -1", "round nan", 'duration "x"'])
+def test_a_wrong_filter_is_refused(write, format):
+    with pytest.raises(InputError):
+        write(format, Number.of(1))
+
+
+@given(st.integers(1, 10**12), st.sampled_from([("en", "1,000.00"), ("de", "1.000,00")]))
+def test_digits_are_as_babel_writes_them(write, thousandths, case):
+    (language, pattern), amount = case, thousandths / 1000
+    with localcontext(rounding=ROUND_HALF_UP):
+        expected = format_decimal(amount, "#,##0.00", locale=language)
+    assert write(f"round 0.01|{pattern}", Number.of(amount), language) == expected
+
+
+@given(st.integers(2, 999), st.sampled_from([10**6, 10**9]), st.sampled_from(["en", "de", "fr"]))
+def test_scales_are_as_babel_writes_them(write, count, scale, language):
+    expected = format_compact_decimal(count * scale, format_type="long", locale=language)
+    assert write("compact|0", Number.of(count * scale), language) == expected.replace("\xa0", " ")
+
+
+@given(st.dates(date(1900, 1, 1)), st.sampled_from(["en", "de", "fr", "cs"]))
+def test_dates_are_as_babel_writes_them(write, day, language):
+    expected = format_date(day, "EEEE d MMMM y", locale=language)
+    assert write("date EEEE d MMMM y", day.isoformat(), language) == expected
