@@ -63,6 +63,9 @@ class German(Language):
     pro_forms = _DETERMINERS | words("""
         ich mich mir du dich dir wir uns euch ihn ihm ihnen sich man dies hier da dass ob wenn
         als wie wo was wer""")
+    proportions = words("""
+        hälfte halb halbe halben halber halbes halbiert doppelt doppelte doppelten verdoppelt
+        drittel viertel dutzend""")
     agreeing = _ARTICLES | _CONTRACTIONS | _DETERMINERS | _NO | pronouns | words("ihn ihm")
     # "er" and "sie" are left out: they also stand for things.
     gendered = words("herr herrn frau hr fr")

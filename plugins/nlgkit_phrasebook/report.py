@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from nlgkit.learner import Section
 from nlgkit_phrasebook.book import Book, Column
+from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.syntax import shared_choices, show_condition, show_phrase
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def training_report(learned: Learned, examples: int) -> list[Section]:
     unused = [
         (name, "No text copies it, and no wording recurs with its values.")
         for name, rate in learned.rates.items()
-        if not rate and name not in book.computed
+        if not rate and name not in book.computed and name != TYPE
     ]
     always = [(show_phrase(each.phrase, {}).strip(),) for each in book.templates if each.always]
     recurring = sorted(

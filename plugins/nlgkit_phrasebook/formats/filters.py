@@ -19,7 +19,8 @@ Writer: TypeAlias = Callable[[Value], "str | None"]
 
 _AMOUNTS = ("size", "times", "round", "compact", "minus")
 _NUMERIC = (*_AMOUNTS, "words", "ordinal", "duration", "digits", "month")
-_TEXTUAL = ("cell", "first", "last", "lower", "upper", "title", "spaced", "plural", "article")
+_CASES = ("lower", "upper", "title")
+_TEXTUAL = ("cell", "first", "last", *_CASES, "spaced", "commas", "plural", "article")
 _FILTERS = (*_NUMERIC, *_TEXTUAL, "date", "time", "list", "each")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SUFFIX = re.compile(r"[^\W\d]{1,3}\.|[JS]n?r|[IVX]{2,4}")
@@ -140,7 +141,7 @@ def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | N
     if "lower" in filters:
         # Inner capitals, as in "iPhone" or "USB", are the value's own.
         words = [word.lower() if word.istitle() or text.isupper() else word for word in words]
-    written: str | None = (text := " ".join(words))
+    written: str | None = (text := (", " if "commas" in filters else " ").join(words))
     if "upper" in filters:
         written = text.upper()
     elif "title" in filters and (text.islower() or text.isupper()):

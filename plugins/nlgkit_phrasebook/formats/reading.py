@@ -75,6 +75,8 @@ class ValueReader:
         numerals = [int(each) for each in re.findall(r"\d{1,15}", text)][:6]
         if self.is_free:
             text = text.lower() if self._is_lower and text.istitle() else text
+            if "commas" in self._filters:
+                text = text.replace(", ", " ")
             if "spaced" in self._filters:
                 text = text.replace(" ", "_")
             if "article" in self._filters:

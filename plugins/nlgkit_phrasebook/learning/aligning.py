@@ -86,4 +86,5 @@ def _plain(text: str, row: Row, language: Language) -> str:
     values = [spell(each) for each in items if not isinstance(each, Number)]
     for value in values if "&" in text else ():
         text = text.replace(html.escape(value, quote=False), value)
-    return language.unjoin(text, values)
+    # A code such as FOG is worded, not copied, so the words around it stay as they are.
+    return language.unjoin(text, [v for v in values if not v.isupper() or v in text])

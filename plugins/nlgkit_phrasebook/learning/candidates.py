@@ -169,7 +169,7 @@ class Finder:
             minus = (f"minus {raw[0]}",) if raw[0] in _MINUS[1:] else ()
             found = self.reader.patterns(raw, value.value * scale)
             return [(rank, (*family, *minus, *filters)) for rank, filters in found]
-        ways = product([(), ("spaced",)], [(), ("lower",), ("title",), ("upper",)])
+        ways = product([(), ("spaced",), ("commas",)], [(), ("lower",), ("title",), ("upper",)])
         base = () if family == AFFIXED else family
         return [(rank, (*base, *spaced, *case)) for rank, (spaced, case) in enumerate(ways)]
 
@@ -294,7 +294,8 @@ class Finder:
         # "A" as a grade is not the article.
         exact = len(value) < 3 or plain in self.language.function_words
         found = False
-        for form in dict.fromkeys([plain, plain.replace("_", " "), plain.replace(" ", "-")]):
+        forms = [plain, plain.replace("_", " "), plain.replace(" ", "-"), plain.replace(" ", ", ")]
+        for form in dict.fromkeys(forms):
             for start, end in occurrences(folded, form):
                 if not exact or text[start:end] == value:
                     found = True

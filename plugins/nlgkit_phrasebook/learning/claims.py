@@ -11,6 +11,7 @@ from nlgkit_phrasebook.formats.numbers import write_duration
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, padded
 from nlgkit_phrasebook.learning.wording import is_header
+from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import ALWAYS, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
 
@@ -19,7 +20,7 @@ class Claims:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._ties, self._language = corpus, corpus.ties, corpus.language
         self._size = size = len(corpus.texts)
-        self._support = max(min(2, size), min(SUPPORT, size / 30), SUPPORT_SHARE * size)
+        self._least = max(min(2, size), min(SUPPORT, size / 30))
         # The values that belong in slots, by their first word.
         self._values: dict[str, set[Gram]] = defaultdict(set)
         for name in corpus.copied:
@@ -54,7 +55,7 @@ class Claims:
     def mark(self, sentence: Sentence) -> Sentence:
         keys, claims = padded(sentence), set[int]()
         # So few rows are like this one that its words cannot be expected to recur.
-        conditions = (each for token in sentence for each in token.conditions)
+        conditions = [each for token in sentence for each in token.conditions]
         relations = (
             c
             for c in conditions
@@ -64,10 +65,15 @@ class Claims:
         unusual = 0 < alike.bit_count() <= min(SUPPORT, self._size / 5)
         if alike.bit_count() > 1 and any(self._corpus.used(t.key) == alike for t in sentence):
             unusual = False  # they have their word, so any other is a remark
+        # A rare type of input has few texts for its words to recur in.
+        typed = self._corpus.evidence.holding(c for c in conditions if c.feature.name == TYPE)
+        support = max(self._least, SUPPORT_SHARE * typed.bit_count())
         for clause in self._clauses(sentence):
             backed = any(sentence[at].slot or sentence[at].says for at in clause)
             claims.update(
-                at for at in clause if self._is_claim(sentence[at], keys[at:], backed, unusual)
+                at
+                for at in clause
+                if self._is_claim(sentence[at], keys[at:], backed, unusual, support)
             )
         for at, token in enumerate(sentence):
             for value in () if token.says else self._values.get(token.key, ()):
@@ -105,7 +111,9 @@ class Claims:
         places = range(len(sentence))
         return (list(run) for _, run in groupby(places, lambda at: sentence[at].key in breaks))
 
-    def _is_claim(self, token: Token, around: Gram, backed: bool, unusual: bool) -> bool:
+    def _is_claim(
+        self, token: Token, around: Gram, backed: bool, unusual: bool, support: float
+    ) -> bool:
         """`around` starts with the token before this one."""
         key, language = token.key, self._language
         if token.slot or not is_word(key):
@@ -115,9 +123,11 @@ class Claims:
         personal = key in language.gendered and key not in language.agreeing - language.pronouns
         if personal and not any(feature.test in ("value", "class") for feature in tied):
             return True
+        if key in language.proportions and not tied and self._rate(key) < OFTEN:
+            return True
         if token.says:
             # Among many texts, a word of one is a slip or a remark.
-            return count < self._support / 10
+            return count < support / 10
         before, _, after = (*around, "", "")[:3]
         if key in language.number_words(1) and key not in language.articles and not tied:
             return _unit(around[2:]) in self._counted
@@ -127,10 +137,10 @@ class Claims:
             return True
         if not backed and (count < min(2, self._size) or self._rate(key) < OFTEN):
             return True
-        if count < self._support and not (ties and self._rate(key) > USUALLY):
+        if count < support and not (ties and self._rate(key) > USUALLY):
             plain = before == START or (token.text.islower() and before not in language.articles)
             # "It [still] tied the poll": the verb is the word before the object.
-            is_adverb = self._corpus.used(after).bit_count() < self._support and any(
+            is_adverb = self._corpus.used(after).bit_count() < support and any(
                 each in language.articles for each in around[3:4]
             )
             if not (unusual and plain) or is_adverb or self.is_numeral(key):

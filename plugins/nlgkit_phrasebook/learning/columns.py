@@ -21,6 +21,7 @@ from nlgkit_phrasebook.settings import (
     NOISE,
     OFTEN,
     STRONG,
+    SUPPORT,
     USUALLY,
     WEAK,
 )
@@ -85,7 +86,11 @@ def _codes(corpus: Corpus, name: str) -> Iterator[str]:
     for other in worded if name in corpus.formats and name in worded else ():
         for label, rows in corpus.evidence.outcomes(Feature("value", other)).items():
             count, copies = rows.bit_count(), (rows & corpus.slotted[other]).bit_count()
-            is_code = "_" in label or (other == name and count > 1)
+            if other == name:
+                is_code = "_" in label or count > 1
+            else:
+                holders = sum(label in own for own in corpus.profile.labels.values())
+                is_code = "_" in label and count > SUPPORT and holders == 1
             if label and is_code and copies <= NOISE * count:
                 yield label
 
@@ -102,6 +107,10 @@ class _Duties:
             self._uncounted |= used if any(map(claims.is_numeral, unexplained)) else 0
 
     def of(self, name: str) -> tuple[Duty, tuple[Condition, ...]]:
+        # A field that is given twice is owed twice.
+        first = name.rpartition("#")[0]
+        if not self._corpus.said[name] and self._corpus.said.get(first):
+            return self.of(first)[0], ()
         if name == TYPE or not self._corpus.said[name]:
             return "required" if name == TYPE else "optional", ()
         conditions = self._when(name)

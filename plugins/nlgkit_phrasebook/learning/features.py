@@ -98,7 +98,13 @@ def partners(
 ) -> list[Pair]:
     """The pairs of columns that the texts may compare: this year's and last, home and away."""
     found: list[Pair] = []
-    numbers = [n for n in profile.named("number") if computed.get(n, "part(").startswith("part(")]
+    # A cell of two numbers may be a score. One of more is copied whole.
+    numbers = [
+        name
+        for name in profile.named("number")
+        if name not in computed
+        or (computed[name].startswith("part(") and computed[name].count("#") < 3)
+    ]
     for source in computed.values():
         operands = compile_expression(source).names
         if len(operands) == 2 and source.lstrip("(").replace("`", "").startswith(
@@ -118,6 +124,10 @@ def partners(
     }
     for a, b in combinations(numbers, 2):
         if len(numbers) > _MOST_COMPARED and frozenset([a, b]) not in close:
+            continue
+        # The 8 of "pink8" is no amount, unless a text gives it alone or its cell has another.
+        cells = {compile_expression(computed[n]).names[0] if n in computed else n for n in (a, b)}
+        if len(cells) > 1 and any(n in computed and 10 * len(shown[n]) < len(uses) for n in (a, b)):
             continue
         if (a, b) not in found and _alike(a, b, evidence.rows):
             sentences = list(dict.fromkeys([*shown[a], *shown[b]]))

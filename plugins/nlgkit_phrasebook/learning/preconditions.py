@@ -11,7 +11,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
 from nlgkit_phrasebook.learning.ranges import Ranges
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
 from nlgkit_phrasebook.learning.situations import Situations
-from nlgkit_phrasebook.settings import NOISE, STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, WEAK
 from nlgkit_phrasebook.tokens import is_word
 
 # Pairs of words are tested against columns with at most this many values.
@@ -129,6 +129,10 @@ class Preconditions:
         if corpus.profile.kinds[name] not in ("category", "string") or not corpus.profile.repeats(
             name
         ):
+            return
+        # With a few rows for each of many names, any word happens to shun some.
+        values = len(corpus.profile.labels[name])
+        if corpus.language.function_words and MOST_STATUSES < values > len(corpus.texts) / 3:
             return
         if key not in self._likes:
             self._likes[key] = self._find_likes(name, key)

@@ -47,6 +47,9 @@ class Shapes:
         self._grams, self._subjects = corpus.ties.grams, corpus.subjects
         self._language = language = corpus.language
         self._pairs, self._kinds = corpus.pairs, corpus.profile.kinds
+        self._numerals, self._proper = corpus.numerals, corpus.proper
+        # Where texts speak of people, "it" is not their subject.
+        self._is_personal = any(map(corpus.used, language.gendered - language.agreeing))
         self._whole: set[Gram] = set()
         self._pronouns: dict[str, list[Token]] = {}
         # The slots that end a noun phrase somewhere, and so are nouns: "a {colour} {product} in".
@@ -209,6 +212,15 @@ class Shapes:
         kind = self._kinds[after.slot.name] if after.slot else ""
         if kind == "list" or not (kind or after.key in _CURRENCIES or self.is_content(after)):
             return False
+        # "The [second] round" is one of several, and "after [beating] {name}" needs its verb.
+        is_numeral = any(self._numerals.is_number_word(token.key) for token in span)
+        is_object = after.slot and after.slot.name in self._proper and not facts_of(span)
+        if is_numeral or (is_object and before.key in language.prepositions):
+            return (
+                before.key,
+                after.key,
+                padded(sentence)[end + 2],
+            ) in self._grams and not is_numeral
         if not kind and span[-1].slot and span[-1].key in self._nouns:
             return (before.key, after.key) in self._grams
         if before.key in language.articles:
@@ -379,5 +391,7 @@ class Shapes:
                 yield (tail[0]._replace(space=""), *tail[1:])
             elif subject and self._is_verb(tail[0].key):
                 own = [] if sentence[subject - 1].slot else [sentence[0]]
-                for pronoun in own or self._pronouns.get(tail[0].key, []):
+                known = self._pronouns.get(tail[0].key, [])
+                known = [t for t in known if t.key in language.gendered or not self._is_personal]
+                for pronoun in own or known:
                     yield (pronoun, *tail)

@@ -27,7 +27,12 @@ def statuses(corpus: Corpus) -> dict[Feature, frozenset[str]]:
     usual = {name: own for name, own in corpus.said.items() if 2 * own.bit_count() > size}
 
     def silences(name: str, rows: int) -> bool:
-        others = (own for other, own in usual.items() if other != name and not own & rows)
+        others = (
+            own
+            for other, own in usual.items()
+            if other != name and not own & rows
+            if other not in corpus.computed or evidence.given(other) & rows
+        )
         strengths = (surprise(rows, everyone & ~own, everyone) for own in others)
         return rows.bit_count() > 1 and sum(s for s in strengths if s > WEAK) > STRONG + WEAK
 
@@ -205,6 +210,10 @@ class Situations:
         for at, token in enumerate(sentence[: len(keys) - 2]):
             if self._is_content(token) and not token.says:
                 yield from (Suspect(feature, at, (token.key,)) for feature in self._statuses)
+                if token.key in self._language.negations:
+                    # "Not" and "open" may each go with any status, though "not open" does not.
+                    denied = (keys[at : at + 2], keys[at + 1 : at + 3])
+                    yield from (Suspect(f, at, gram) for f in self._statuses for gram in denied)
                 # "Try your hand at" may go with "beginners".
                 few = (n for n in sorted(worded) if len(corpus.profile.labels[n]) <= MOST_STATUSES)
                 yield from (Suspect(Feature("value", n), at, (token.key,), WEAK + 0.5) for n in few)

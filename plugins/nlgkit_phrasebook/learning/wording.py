@@ -55,6 +55,11 @@ def is_header(name: str, key: str) -> bool:
     return any(inflects(word, key) for word in header_words(name) if len(word) > 2)
 
 
+def _names_a_number(key: str, name: str, profile: Profile) -> bool:
+    """ "New" is about `new_snow_cm`, whichever kind of snow it comes with."""
+    return not is_header(name, key) and any(is_header(n, key) for n in profile.named("number"))
+
+
 def mark_wording(
     texts: list[Text], ties: Ties, profile: Profile, skipped: Iterable[str]
 ) -> tuple[list[Text], dict[str, list[str]]]:
@@ -135,6 +140,8 @@ class _Cues:
             if tie.conditions[0].feature.name != cue.name
             if len(gram) == 1 or len(tie.conditions[0].outcomes) == 1
         )
+        if len(gram) == 1 and _names_a_number(gram[0], cue.name, self._profile):
+            return
         if cue.kind is _Kind.NAME or cue.strength >= 0.8 * max(rivals, default=0):
             self.found[gram].append(cue)
 
@@ -212,9 +219,6 @@ class _Cues:
             *self._one_value(name, rows, jointly),
         ]:
             hinted = is_header(name, gram[0]) or abbreviates(label, gram[0])
-            # "New" is about `new_snow`, whichever kind of snow it comes with.
-            if not hinted and any(is_header(n, gram[0]) for n in self._profile.named("number")):
-                continue
             cue = _Cue(_Kind.VALUE, strength + WEAK * hinted, name, holds)
             pure.add(gram[0])
             if cue.strength > STRONG:
@@ -413,7 +417,8 @@ def _by_elimination(name: str, texts: list[Text], ties: Ties, profile: Profile) 
                 fit = sum(frames[each] > 1 for each in _frame(sentence, run[0], run[-1], language))
                 fit += any(abbreviates(label, sentence[at].key) for at in run)
                 used = min(ties.grams[(sentence[at].key,)].bit_count() for at in run)
-                if fit + (used > 1) > 1:
+                elsewhere = any(_names_a_number(sentence[at].key, name, profile) for at in run)
+                if fit + (used > 1) > 1 and not elsewhere:
                     options[place, run] = fit, used
         best = [each for each, rank in options.items() if rank == max(options.values())]
         for place, run in best if len(best) == 1 else ():
