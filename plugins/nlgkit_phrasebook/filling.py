@@ -1,5 +1,6 @@
 """Reading an input as the book's row, and writing its values for the book's slots."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
@@ -11,6 +12,9 @@ from nlgkit_phrasebook.formats.numbers import unit_of
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Place, Row, fold_group, label_of
 from nlgkit_phrasebook.writing import escaped, has_markup
+
+# A quotient that the examples never had to round: 22.583333.
+_ENDLESS = re.compile(r"[.,]\d{6}")
 
 
 class Filler:
@@ -64,6 +68,8 @@ class Filler:
             if units and isinstance(value, Number) and unit_of(value.text) not in units:
                 return None
             text = write(value)
+            if text and slot.name in self._computed and _ENDLESS.search(text):
+                return None
             return escaped(text) if text and self._markup else text
 
         return guarded

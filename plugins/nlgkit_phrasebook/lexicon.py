@@ -1,9 +1,11 @@
 """A book's own entries about words, over those of its language."""
 
+from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from nlgkit.language import Language
+from nlgkit_phrasebook.settings import SUPPORT
 
 # What an entry can settle about a word: `class Loft = neuter`, `article hood = a`,
 # `plural shelf = shelves`.
@@ -39,7 +41,19 @@ class Lexicon:
 
     def article(self, phrase: str) -> str | None:
         known = self.entries.get(("article", phrase.casefold()))
+        if known is None:
+            known = self._articles.get(self.noun_class(phrase))
         return self.language.article(phrase) if known is None else known and f"{known} "
+
+    @cached_property
+    def _articles(self) -> dict[str, str]:
+        """For each gender, the article that the entries prefer to the language's own."""
+        counts = Counter(
+            (self.noun_class(word), entry)
+            for (kind, word), entry in self.entries.items()
+            if kind == "article" and entry and self.language.has_genders
+        )
+        return {own: entry for (own, entry), n in counts.most_common()[::-1] if n >= SUPPORT}
 
     def plural(self, phrase: str) -> str | None:
         return self.entries.get(("plural", phrase.casefold())) or self.language.plural(phrase)

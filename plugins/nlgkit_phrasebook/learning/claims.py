@@ -116,6 +116,11 @@ class Claims:
     ) -> bool:
         """`around` starts with the token before this one."""
         key, language = token.key, self._language
+        if token.slot and token.slot.name in self._corpus.computed:
+            # A computed value in a place where no other text has it may fit by chance.
+            used = self._corpus.used
+            places = used(*around[:2]) | used(*around[1:3])
+            return places.bit_count() == 1 and used(key).bit_count() > 2 * SUPPORT
         if token.slot or not is_word(key):
             return False
         ties, count = self._ties.of(key), self._corpus.used(key).bit_count()

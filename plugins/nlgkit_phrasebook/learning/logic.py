@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from nlgkit_phrasebook.book import Choice, Phrase
 from nlgkit_phrasebook.conditions import EMPTY, GIVEN, Condition, Feature
 from nlgkit_phrasebook.learning.sentences import Token
 
 Conditions = frozenset[Condition]
+# Stands for any outcome that no example has.
+NEW = "(new)"
 
 
 def conditions_of(tokens: Iterable[Token]) -> Conditions | None:
     return conjoin(each for token in tokens for each in token.conditions)
+
+
+def opened(phrase: Phrase, labels: Mapping[str, Iterable[str]]) -> Phrase:
+    """A phrase whose conditions name the known values that they bar, if they allow new ones."""
+
+    def condition(old: Condition) -> Condition:
+        if NEW not in old.outcomes:
+            return old
+        return Condition(old.feature, frozenset(labels[old.feature.name]) - old.outcomes, True)
+
+    parts = (
+        Choice(tuple(opened(b, labels) for b in p.branches)) if isinstance(p, Choice) else p
+        for p in phrase.parts
+    )
+    return Phrase(tuple(parts), tuple(map(condition, phrase.conditions)), phrase.says)
 
 
 def conjoin(conditions: Iterable[Condition]) -> Conditions | None:

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
+from nlgkit_phrasebook.learning.logic import NEW
 from nlgkit_phrasebook.learning.ranges import Ranges
-from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.learning.situations import Situations
-from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import is_word
 
 # Pairs of words are tested against columns with at most this many values.
@@ -52,6 +53,7 @@ class Preconditions:
                 found[at].update(self._of_slot(sentence, at, token.slot.name))
             else:
                 found[at].update(*(said[name] for name in token.says), self._of_word(token))
+                found[at].update(self._of_denial(sentence[at : at + 2]))
                 found[at].update(self._of_pair(sentence[at - 1], token) if at else ())
         return tuple(
             t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
@@ -67,6 +69,16 @@ class Preconditions:
             stronger = tie.surprise > own + WEAK and (own or tie is ties[0])
             if not token.says or stronger or tie.conditions[0].feature.name in token.says:
                 yield from tie.conditions
+
+    def _of_denial(self, pair: Sentence) -> Iterator[Condition]:
+        """ "No reading" holds only where the cells that were empty with it are empty."""
+        corpus, evidence = self._corpus, self._evidence
+        if pair[0].key in corpus.language.negations and not facts_of(pair):
+            used = corpus.used(*(token.key for token in pair))
+            for name, said in corpus.said.items():
+                usual = said.bit_count() > USUALLY * len(corpus.texts)
+                if usual and name not in corpus.computed and not used & evidence.given(name):
+                    yield Condition(Feature("given", name), frozenset([EMPTY]))
 
     def _restricts(self, condition: Condition) -> bool:
         """Whether a condition on a copied column does more than list its known values."""
@@ -140,6 +152,9 @@ class Preconditions:
         for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]) if likes else ():
             seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
             allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
+            # A new name is like most names, where a plugin sees to agreement.
+            if name in corpus.proper and corpus.language.function_words:
+                allowed |= {NEW} if 2 * len(allowed) > len(likes) else set()
             if not allowed >= likes.keys():
                 yield Condition(feature, allowed)
 

@@ -9,13 +9,12 @@ from nlgkit_phrasebook.conditions import EMPTY, SIGNS, UNKNOWN, Condition, Featu
 from nlgkit_phrasebook.learning.agreement import Agreement, Suspect
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import surprise
+from nlgkit_phrasebook.learning.logic import NEW
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG, WEAK
 from nlgkit_phrasebook.tokens import header_words, is_word
 
-# Stands for any outcome that no example has.
-_NEW = "(new)"
 # The words this near an unsigned number may give its sign.
 _SIGN_REACH = 3
 
@@ -246,13 +245,13 @@ class Situations:
         elif feature.test == "class":
             possible.discard(EMPTY)
             if language.has_genders and gram[0] in language.agreeing:
-                possible.add(_NEW)
+                possible.add(NEW)
             elif not language.has_genders and seen & {"singular", UNKNOWN}:
                 seen |= {"singular", UNKNOWN}
         elif feature in self._statuses and len(gram) == 1 and not bar:
             seen |= possible - self._statuses[feature] if seen else set()
         elif feature in self._messages:
-            possible.add(_NEW)
+            possible.add(NEW)
         condition = Condition(feature, seen)
         if (
             not seen

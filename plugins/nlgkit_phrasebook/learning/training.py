@@ -31,6 +31,7 @@ from nlgkit_phrasebook.learning.drafts import (
     without_claims,
 )
 from nlgkit_phrasebook.learning.generalising import Generaliser, IsNeeded
+from nlgkit_phrasebook.learning.logic import opened
 from nlgkit_phrasebook.learning.preconditions import Preconditions
 from nlgkit_phrasebook.learning.pruning import prune
 from nlgkit_phrasebook.learning.sentences import facts_of
@@ -132,6 +133,7 @@ def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Dra
         if fixed := generaliser.phrase(draft.sentence, lambda _: True):
             placed.append((draft, draft.place, fixed, True))
             lost = [each for each in lost if each.sentence != draft.sentence]
+    placed = [(d, at, opened(p, corpus.profile.labels), always) for d, at, p, always in placed]
     placed.sort(key=lambda each: (not each[0].opens, each[1], each[0].cost))
     return [
         Template(

@@ -165,8 +165,22 @@ class _Cues:
             and not words[k] & used
             and surprise(words[k], ~used, given) > WEAK
         ]
-        for key in [*own, *alike]:
+        for key in [*own, *alike, *self._denied(name, words)]:
             self._add((key,), _Cue(_Kind.NAME, 2 * STRONG, name, given))
+
+    def _denied(self, name: str, words: dict[str, int]) -> Iterator[str]:
+        """Words that are negated where the answer is no, and only there: "renews automatically"."""
+        evidence, negated = self._evidence, defaultdict[str, int](int)
+        for gram, used in self._ties.grams.items():
+            if len(gram) > 1 and gram[0] in self._language.negations and gram[-1] in words:
+                negated[gram[-1]] |= used
+        answers = evidence.outcomes(Feature("value", name))
+        yes, no = answers.get("yes", 0), answers.get("no", 0)
+        for key, denials in negated.items():
+            plain = words[key] & ~denials
+            agrees = confined(denials, no, yes | no) and confined(plain, yes, yes | no)
+            if agrees and surprise(plain, yes, words[key]) > STRONG:
+                yield key
 
     def _topics(self, name: str, words: dict[str, int]) -> None:
         given, everyone = self._evidence.given(name), self._evidence.everyone
