@@ -31,8 +31,8 @@ class Language:
     auxiliaries: frozenset[str] = frozenset()
     # Other words that claim nothing: "we", "their", "which". Not "only", "very" or "still".
     pro_forms: frozenset[str] = frozenset()
-    # Words that state an amount and are no numerals: "half", "doubled".
-    proportions: frozenset[str] = frozenset()
+    # Words that state an amount and are no numerals: "half", "doubled", "tomorrow".
+    amounts: frozenset[str] = frozenset()
     # Words whose form depends on the class of a noun: "eine", "im", "elle", "these".
     agreeing: frozenset[str] = frozenset()
     # Words that tell a person's sex and nothing else: "she", "his", "Herr".

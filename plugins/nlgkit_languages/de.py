@@ -63,7 +63,8 @@ class German(Language):
     pro_forms = _DETERMINERS | words("""
         ich mich mir du dich dir wir uns euch ihn ihm ihnen sich man dies hier da dass ob wenn
         als wie wo was wer""")
-    proportions = words("""
+    amounts = words("""
+        morgen gestern
         hälfte halb halbe halben halber halbes halbiert doppelt doppelte doppelten verdoppelt
         drittel viertel dutzend""")
     agreeing = _ARTICLES | _CONTRACTIONS | _DETERMINERS | _NO | pronouns | words("ihn ihm")

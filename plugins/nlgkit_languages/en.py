@@ -113,7 +113,8 @@ class English(Language):
         i me my mine myself we us our ours ourselves you your yours yourself yourselves its
         itself them their theirs themselves him his himself her hers herself this that these
         those there here which who whom whose what where when whether if than""")
-    proportions = words("""
+    amounts = words("""
+        tomorrow yesterday
         half halved halves twice thrice double doubled triple tripled dozen""")
     agreeing = words("a an it they its their them itself themselves this these those")
     gendered = words("""

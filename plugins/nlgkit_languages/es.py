@@ -82,7 +82,8 @@ class Spanish(Romance):
         mis tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras
         este esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos
         aquellas que quien quienes cual cuales cuyo cuya cuyos cuyas donde cuando como si""")
-    proportions = words("""
+    amounts = words("""
+        mañana ayer
         mitad doble duplicado triple tercio docena""")
     agreeing = words("""
         el la los las un una unos unas al del este esta estos estas ese esa esos esas aquel

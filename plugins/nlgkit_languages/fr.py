@@ -103,7 +103,8 @@ class French(Romance):
         sa ses notre nos votre vos leur leurs ce c' cet cette ces ceci cela ça celui celle ceux
         celles ci voici voilà qui que qu' quoi dont où lequel laquelle lesquels lesquelles
         auquel duquel quand lorsque lorsqu' si comme""")
-    proportions = words("""
+    amounts = words("""
+        demain hier
         moitié demi demie double doublé triple triplé tiers quart douzaine""")
     agreeing = words("""
         le la les l' un une des du au aux ce cet cette ces il elle ils elles mon ma mes ton ta tes

@@ -30,9 +30,9 @@ OFTEN = 0.4  # for a column to be preferred
 # The book.
 SENTENCE_COST = 0.3
 FLUENCY_WEIGHT = 0.3  # of the log of each token's chance
-
 REPEAT_WEIGHT = 0.5  # of the log of the number of texts that have the whole sentence
-WORD_BONUS = 0.1  # for each token, or the shortest wording would always win
+WORD_BONUS = 0.25  # for each token, or the shortest wording would always win
+HALF_BONUS = 25  # a token that this many texts have earns half of it
 FRAGMENT_WEIGHT = 2.0
 REPAIR_COST = 1.0  # for a sentence that was cut, or lifted from another
 RARE_WORD_COST = 4.0  # divided by the number of texts that have the word

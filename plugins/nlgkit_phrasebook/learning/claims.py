@@ -128,7 +128,7 @@ class Claims:
         personal = key in language.gendered and key not in language.agreeing - language.pronouns
         if personal and not any(feature.test in ("value", "class") for feature in tied):
             return True
-        if key in language.proportions and not tied and self._rate(key) < OFTEN:
+        if key in language.amounts and not tied and self._rate(key) < OFTEN:
             return True
         if token.says:
             # Among many texts, a word of one is a slip or a remark.

@@ -16,6 +16,7 @@ from nlgkit_phrasebook.learning.evidence import confined, surprise
 from nlgkit_phrasebook.learning.situations import statuses
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
+    ALWAYS,
     MOST_STATUSES,
     MOST_VALUES,
     NOISE,
@@ -112,13 +113,22 @@ class _Duties:
         if not self._corpus.said[name] and self._corpus.said.get(first):
             return self.of(first)[0], ()
         if name == TYPE or not self._corpus.said[name]:
-            return "required" if name == TYPE else "optional", ()
+            return "required" if name == TYPE or self._is_unread(name) else "optional", ()
         conditions = self._when(name)
         owed = self._rate(name, self._evidence.holding(conditions))
         if owed < OFTEN:
             return "optional", ()
         is_fact = name not in self._corpus.computed
         return "required" if owed >= USUALLY and is_fact else "preferred", conditions
+
+    def _is_unread(self, name: str) -> bool:
+        """Whether unexplained numbers come with a column: the texts say it in an unknown way."""
+        given, everyone = self._evidence.given(name), self._evidence.everyone
+        return (
+            name not in self._corpus.computed
+            and (given & self._uncounted).bit_count() >= ALWAYS * given.bit_count()
+            and surprise(self._uncounted, given, everyone) > WEAK
+        )
 
     def _doubtful(self, name: str) -> int:
         """The texts that may say a column in some way that was not recognised."""

@@ -13,6 +13,7 @@ from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     FLUENCY_WEIGHT,
     FRAGMENT_WEIGHT,
+    HALF_BONUS,
     RARE_WORD_COST,
     REPEAT_WEIGHT,
     SENTENCE_COST,
@@ -57,12 +58,9 @@ class Costs:
                 # A text's own use of a word is little evidence for it.
                 tried, taken = (max(0, (own & scope).bit_count() - 0.7) for own in (before, after))
                 chance = (taken + 2 * chance) / (tried + 2)
-            cost = -FLUENCY_WEIGHT * log(chance) - WORD_BONUS
+            count = used(token.key).bit_count()
+            cost = -FLUENCY_WEIGHT * log(chance) - WORD_BONUS * count / (count + HALF_BONUS)
             if self._shapes.is_content(token):
-                cost += (
-                    RARE_WORD_COST
-                    / max(1, used(token.key).bit_count())
-                    * (0.3 if token.says else 1)
-                )
+                cost += RARE_WORD_COST / max(1, count) * (0.3 if token.says else 1)
             self._known[history, token] = cost
         return self._known[history, token]

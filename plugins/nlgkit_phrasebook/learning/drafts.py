@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -121,6 +122,22 @@ def without_claims(sentence: Sentence, shapes: Shapes, claims: Claims) -> Senten
         if not cuts:
             return None if any(token.claim for token in sentence) else sentence
         sentence = without(sentence, *min(cuts)[-2:])
+
+
+def with_months(sentence: Sentence, corpus: Corpus) -> Sentence:
+    """In "from 7 to 25 May" the first date gets its month, since a new row's two may differ."""
+    formats = {
+        at: format
+        for at, token in enumerate(sentence)
+        if token.slot and (format := token.slot.format or corpus.formats.get(token.slot.name, ()))
+        if format[0].startswith("date ") and "d" in format[0][5:]
+    }
+    tokens = list(sentence)
+    for (at, own), (following, full) in pairwise(formats.items()):
+        slot, is_short = sentence[at].slot, "M" not in own[0] and "M" in full[0]
+        if slot and is_short and sentence[following].facts != sentence[at].facts:
+            tokens[at] = sentence[at]._replace(slot=slot._replace(format=full))
+    return tuple(tokens)
 
 
 def house_style(corpus: Corpus) -> Iterator[Draft]:

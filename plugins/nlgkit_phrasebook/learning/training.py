@@ -28,6 +28,7 @@ from nlgkit_phrasebook.learning.drafts import (
     house_style,
     usable,
     usual_places,
+    with_months,
     without_claims,
 )
 from nlgkit_phrasebook.learning.generalising import Generaliser, IsNeeded
@@ -70,7 +71,7 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
     corpus = make_corpus(aligned, language)
     next(stages)
     preconditions, claims = Preconditions(corpus), Claims(corpus)
-    judged = {sentence: claims.mark(preconditions.attach(sentence)) for sentence in corpus.uses}
+    judged = {s: with_months(claims.mark(preconditions.attach(s)), corpus) for s in corpus.uses}
     corpus = evolve(corpus, texts=[[judged[each] for each in text] for text in corpus.texts])
     next(stages)
     templates, lost = _templates(corpus, claims)
