@@ -294,7 +294,8 @@ class Finder:
         # "A" as a grade is not the article.
         exact = len(value) < 3 or plain in self.language.function_words
         found = False
-        forms = [plain, plain.replace("_", " "), plain.replace(" ", "-"), plain.replace(" ", ", ")]
+        forms = [plain, plain.replace("_", " "), plain.replace("_", ". ", 1)]
+        forms += [plain.replace(" ", "-"), plain.replace(" ", ", ")]
         for form in dict.fromkeys(forms):
             for start, end in occurrences(folded, form):
                 if not exact or text[start:end] == value:

@@ -12,7 +12,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, padded
 from nlgkit_phrasebook.learning.wording import is_header
 from nlgkit_phrasebook.rows import TYPE
-from nlgkit_phrasebook.settings import ALWAYS, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
+from nlgkit_phrasebook.settings import ALWAYS, NOISE, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
 
 
@@ -76,6 +76,11 @@ class Claims:
                 if self._is_claim(sentence[at], keys[at:], backed, unusual, support)
             )
         for at, token in enumerate(sentence):
+            # In "low-priced", "low" is no copy of a rating.
+            if token.slot and keys[at + 2 : at + 3] == ("-",) and at + 2 < len(sentence):
+                head = sentence[at + 2]
+                if not head.slot and set(head.says) - {token.slot.name}:
+                    claims.update(range(at, at + 3))
             for value in () if token.says else self._values.get(token.key, ()):
                 if keys[at + 1 : at + 1 + len(value)] == value:
                     claims.update(range(at, at + len(value)))
@@ -121,6 +126,10 @@ class Claims:
             used = self._corpus.used
             places = used(*around[:2]) | used(*around[1:3])
             return places.bit_count() == 1 and used(key).bit_count() > 2 * SUPPORT
+        if token.slot and not token.slot.again and {"first", "last"} & set(token.slot.format):
+            # Where texts give a name whole, a word of it does not say it.
+            whole = self._corpus.slotted[token.slot.name].bit_count()
+            return self._corpus.used(key).bit_count() < NOISE * whole
         if token.slot or not is_word(key):
             return False
         ties, count = self._ties.of(key), self._corpus.used(key).bit_count()

@@ -10,13 +10,14 @@ from attrs import frozen
 from nlgkit.language import Language
 from nlgkit.records import spell
 from nlgkit_phrasebook.book import Format, Group
+from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.learning.features import Pair, Profile
 from nlgkit_phrasebook.learning.numerals import NumeralReader
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, facts_of, uses_of
 from nlgkit_phrasebook.learning.ties import Ties
-from nlgkit_phrasebook.settings import ALWAYS
+from nlgkit_phrasebook.settings import ALWAYS, NOISE
 
 
 @frozen(slots=False, eq=False)
@@ -123,6 +124,15 @@ class Corpus:
 
     def is_answer(self, name: str) -> bool:
         return not self.profile.labels[name].keys().isdisjoint(("yes", "no"))
+
+    def is_two_faced(self, tokens: Sentence, name: str) -> bool:
+        """Whether some words go with yes and with no, so that a word outside them decides."""
+        if not self.is_answer(name):
+            return False
+        used = self.wordings.get((name, wording_of(tokens, name, self.language)), 0)
+        answers = self.evidence.outcomes(Feature("value", name))
+        fewer, more = sorted((answers.get(each, 0) & used).bit_count() for each in ("yes", "no"))
+        return fewer > NOISE * more
 
 
 def wording_of(sentence: Sentence, name: str, language: Language) -> Gram:

@@ -12,11 +12,13 @@ from nlgkit_phrasebook.learning.logic import NEW
 from nlgkit_phrasebook.learning.ranges import Ranges
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.learning.situations import Situations
+from nlgkit_phrasebook.learning.wording import is_header
 from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import is_word
 
 # Pairs of words are tested against columns with at most this many values.
 _MOST_CODES = 12
+_WELL_KNOWN = 100
 
 
 class Preconditions:
@@ -125,10 +127,18 @@ class Preconditions:
         seen = evidence.seen(feature, corpus.uses[sentence], given)
         # A writer's slip is outvoted by the others who used the same words.
         same = corpus.wordings[name, wording_of(sentence, name, corpus.language)]
+        keys = padded(sentence)
+        if corpus.is_two_faced(sentence, name):
+            same &= corpus.used(*keys[places[0] : places[0] + 2])
+        # "A customer rating" names the column, and the words for its value were missed.
+        if not corpus.is_answer(name) and all(
+            is_header(name, key) or key in corpus.language.function_words
+            for key in (sentence[at].key for at in places)
+        ):
+            seen -= evidence.seen(feature, corpus.slotted[name], given)
         votes = {o: (own & same).bit_count() for o, own in evidence.outcomes(feature).items()}
         bar = max(votes.values()) * (0.5 if corpus.is_answer(name) else NOISE)
         seen &= {outcome for outcome, count in votes.items() if count >= bar}
-        keys = padded(sentence)
         for at in places:
             for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]):
                 if (used := corpus.used(*gram)).bit_count() > 2 * SUPPORT:
@@ -153,15 +163,24 @@ class Preconditions:
             seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
             allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
             # A new name is like most names, where a plugin sees to agreement.
-            if name in corpus.proper and corpus.language.function_words:
-                allowed |= {NEW} if 2 * len(allowed) > len(likes) else set()
+            is_open = name in corpus.proper or self._is_well_known(name)
+            if is_open and corpus.language.function_words and 2 * len(allowed) >= len(likes):
+                allowed |= {NEW}
             if not allowed >= likes.keys():
                 yield Condition(feature, allowed)
+
+    def _is_well_known(self, name: str) -> bool:
+        """Whether each value is copied so often that its own texts show where it can stand."""
+        outcomes = self._evidence.outcomes(Feature("value", name))
+        copies = (own & self._corpus.slotted[name] for label, own in outcomes.items() if label)
+        return len(outcomes) <= MOST_STATUSES and min(map(int.bit_count, copies)) > _WELL_KNOWN
 
     def _find_likes(self, name: str, key: str) -> dict[str, frozenset[str]]:
         """For each value, those that no word by its slot tells from it. Empty if that is all."""
         evidence, feature, scope = self._evidence, Feature("value", name), self._corpus.used(key)
         splits = set()
+        if self._is_well_known(name):
+            return {label: frozenset([label]) for label in self._corpus.profile.labels[name]}
         for gram, used in self._ties.grams.items():
             if len(gram) != 2 or key not in gram or used.bit_count() < SUPPORT:
                 continue

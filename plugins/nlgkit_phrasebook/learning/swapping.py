@@ -67,7 +67,7 @@ class Swaps:
         """Short spans that say a column or hold a condition, with little else in them."""
         size, conjunctions = len(padded(sentence)) - 2, self._language.conjunctions
         keys = [f"<{t.says[0]}>" if t.says and not t.slot else t.key for t in sentence[:size]]
-        keys = [START, *keys, END, END]
+        keys, articles = [START, *keys, END, END], self._language.articles
         edges = [not is_glued(sentence, at) or "-" in keys[at : at + 2] for at in range(size + 1)]
         for start in (at for at in range(size) if edges[at]):
             for end in range(start + 1, min(size, start + LONGEST_SPAN) + 1):
@@ -80,7 +80,9 @@ class Swaps:
                     break
                 if edges[end] and self._is_tidy(sentence, start, end):
                     facts, after = facts_of(sentence[start:end]), keys[end + 1]
-                    if facts and (after in CLAUSE_ENDS or after in conjunctions):
+                    # After an article, a comma may part two adjectives and end nothing.
+                    ends = after in CLAUSE_ENDS or after in conjunctions
+                    if facts and ends and (after != "," or keys[start] not in articles):
                         after = END
                     elif not is_word(after) and after[0] != "{":
                         after += keys[end + 2]  # "£" alone does not show which amount follows
@@ -97,6 +99,9 @@ class Swaps:
         ):
             return False
         worded = any(token.says and not token.slot for token in span)
+        names = {name for token in span if not token.slot for name in token.says}
+        if any(self._corpus.is_two_faced(span, name) for name in names):
+            return False
         others = [token for token in span if not token.says]
         loose = sum(map(shapes.is_content, others))
         return (
