@@ -79,7 +79,8 @@ class Claims:
             # In "low-priced", "low" is no copy of a rating.
             if token.slot and keys[at + 2 : at + 3] == ("-",) and at + 2 < len(sentence):
                 head = sentence[at + 2]
-                if not head.slot and set(head.says) - {token.slot.name}:
+                others = self._corpus.copied & set(head.says) - {token.slot.name}
+                if others and not head.slot and token.slot.name not in self._corpus.computed:
                     claims.update(range(at, at + 3))
             for value in () if token.says else self._values.get(token.key, ()):
                 if keys[at + 1 : at + 1 + len(value)] == value:

@@ -18,7 +18,6 @@ from nlgkit_phrasebook.tokens import is_word
 
 # Pairs of words are tested against columns with at most this many values.
 _MOST_CODES = 12
-_WELL_KNOWN = 100
 
 
 class Preconditions:
@@ -163,24 +162,16 @@ class Preconditions:
             seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
             allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
             # A new name is like most names, where a plugin sees to agreement.
-            is_open = name in corpus.proper or self._is_well_known(name)
-            if is_open and corpus.language.function_words and 2 * len(allowed) >= len(likes):
+            is_open = name in corpus.proper and corpus.language.function_words
+            if is_open and 2 * len(allowed) > len(likes):
                 allowed |= {NEW}
             if not allowed >= likes.keys():
                 yield Condition(feature, allowed)
-
-    def _is_well_known(self, name: str) -> bool:
-        """Whether each value is copied so often that its own texts show where it can stand."""
-        outcomes = self._evidence.outcomes(Feature("value", name))
-        copies = (own & self._corpus.slotted[name] for label, own in outcomes.items() if label)
-        return len(outcomes) <= MOST_STATUSES and min(map(int.bit_count, copies)) > _WELL_KNOWN
 
     def _find_likes(self, name: str, key: str) -> dict[str, frozenset[str]]:
         """For each value, those that no word by its slot tells from it. Empty if that is all."""
         evidence, feature, scope = self._evidence, Feature("value", name), self._corpus.used(key)
         splits = set()
-        if self._is_well_known(name):
-            return {label: frozenset([label]) for label in self._corpus.profile.labels[name]}
         for gram, used in self._ties.grams.items():
             if len(gram) != 2 or key not in gram or used.bit_count() < SUPPORT:
                 continue
