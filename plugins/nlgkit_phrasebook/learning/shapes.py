@@ -271,7 +271,7 @@ class Shapes:
             and lead.key in language.prepositions
         ):
             return False
-        # "A permanent[, full-time post], with" and "permanent [or temporary] or"
+        # "A {contract}[, full-time post], with" keeps its noun.
         keys = padded(sentence)
         shown = (*keys[start - 1 : start + 1], after) in self._grams
         bare = first == "," and keys[start - 1] in language.articles and sentence[start - 1].slot
@@ -280,6 +280,9 @@ class Shapes:
         inner = [t.key for t in span[1 : len(span) - enclosed]]
         facts = {name for token in span for name in token.facts}
         if lead.key in language.conjunctions or first == ";":
+            # "Permanent [and at home] or from Hull": the next conjunction may join its words.
+            if after in language.conjunctions and after != lead.key and not shown:
+                return False
             return after not in language.prepositions and not self._ends_series(sentence, start)
         if any(key in _OPENERS or key in language.conjunctions or key == ":" for key in inner):
             return False
