@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple, TypeAlias
 
+from attrs import frozen
+
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.settings import (
@@ -63,14 +65,18 @@ class Situation(NamedTuple):
     unwritable: frozenset[Slot] = frozenset()
 
 
-class _Node(NamedTuple):
+@frozen(eq=False)
+class Node:
     """A phrase, with its conditions and columns as bits."""
 
     conditions: int
     says: int
     again: int
     phrase: Phrase
-    parts: tuple[str | Slot | tuple[_Node, ...], ...]
+    parts: tuple[str | Slot | tuple[Node, ...], ...]
+    # The conditions and the columns anywhere in it. Nothing else of a row bears on its forms.
+    tests: int
+    reads: int
 
 
 class Planner:
@@ -82,6 +88,7 @@ class Planner:
         self._dates = self.mask([c.name for c in book.columns.values() if c.kind == "date"])
         self._checklist = checklist
         self._nodes = [self.compile(each.phrase) for each in book.templates]
+        self._known_forms = lru_cache(maxsize=1 << 15)(self._forms)
         self.plans = lru_cache(maxsize=1 << 14)(self._plans)
 
     def mask(self, names: Sequence[str]) -> int:
@@ -90,21 +97,30 @@ class Planner:
     def names(self, mask: int) -> list[str]:
         return [name for name, bit in self.bits.items() if mask & bit]
 
-    def compile(self, phrase: Phrase) -> _Node:
+    def compile(self, phrase: Phrase) -> Node:
         slots = [part for part in phrase.parts if isinstance(part, Slot)]
-        return _Node(
-            self._checklist.mask(phrase.conditions),
-            self.mask([*phrase.says, *(slot.name for slot in slots if not slot.again)]),
-            self.mask([slot.name for slot in slots if slot.again]),
-            phrase,
-            tuple(
-                tuple(map(self.compile, part.branches)) if isinstance(part, Choice) else part
-                for part in phrase.parts
-            ),
+        parts = tuple(
+            tuple(map(self.compile, part.branches)) if isinstance(part, Choice) else part
+            for part in phrase.parts
         )
+        conditions = self._checklist.mask(phrase.conditions)
+        says = self.mask([*phrase.says, *(slot.name for slot in slots if not slot.again)])
+        again = self.mask([slot.name for slot in slots if slot.again])
+        tests, reads = conditions, says | again
+        for part in parts:
+            for branch in () if isinstance(part, str | Slot) else part:
+                tests, reads = tests | branch.tests, reads | branch.reads
+        return Node(conditions, says, again, phrase, parts, tests, reads)
 
-    def forms(self, node: _Node, situation: Situation, each: int = 1) -> list[Form]:
+    def forms(self, node: Node, situation: Situation, each: int = 1) -> list[Form]:
         """A phrase's true forms: the `each` best for every set of columns that it can say."""
+        failed, given = situation.failed & node.tests, situation.given & node.reads
+        return self._known_forms(node, failed, given, situation.unwritable, each)
+
+    def _forms(
+        self, node: Node, failed: int, given: int, unwritable: frozenset[Slot], each: int
+    ) -> list[Form]:
+        situation = Situation(failed, given, 0, 0, unwritable)
         if node.conditions & situation.failed or (node.says | node.again) & ~situation.given:
             return []
         forms = [Form(0, node.says, node.again, ())]
@@ -143,7 +159,7 @@ class Planner:
     def obstacles(self, name: str, situation: Situation) -> int:
         """The fewest failed conditions that keep a template from saying a column."""
 
-        def failed(node: _Node, above: int) -> Iterator[int]:
+        def failed(node: Node, above: int) -> Iterator[int]:
             above |= node.conditions & situation.failed
             if node.says & self.bits[name]:
                 yield above
@@ -157,7 +173,7 @@ class Planner:
     def nearest_opener(self, situation: Situation) -> tuple[int, int]:
         """The failed conditions, and the lacking columns, of the opener that comes closest."""
 
-        def faults(node: _Node) -> tuple[int, int]:
+        def faults(node: Node) -> tuple[int, int]:
             failed, lacking = node.conditions & situation.failed, node.says & ~situation.given
             for part in node.parts:
                 if part in situation.unwritable:

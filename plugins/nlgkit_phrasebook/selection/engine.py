@@ -23,7 +23,7 @@ from nlgkit_phrasebook.book import Book, Phrase, Slot
 from nlgkit_phrasebook.engine import BookEngine, named_columns
 from nlgkit_phrasebook.formats.filters import read_filters
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.planning import Piece, Planner, Said, Situation
+from nlgkit_phrasebook.planning import Node, Piece, Planner, Said, Situation
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.selection.inputs import Floats, field_of, pooled, pools, type_of, vector_of
 from nlgkit_phrasebook.selection.trees import Indices, Neighbours, Trees
@@ -101,7 +101,7 @@ class SelectingEngine(BookEngine):
         self._wanted = {name: named_columns(book, [name]) for name in options.require}
         self._phrases = {each.number: each.phrase for each in book.templates}
         self._planner = Planner(evolve(book, templates=()), self.checklist)
-        self._node = cache(lambda number: self._planner.compile(self._phrases[number]))
+        self._node = cache(self._compile)
         self._grams = lru_cache(maxsize=1 << 13)(self._find_grams)
 
     @classmethod
@@ -119,6 +119,10 @@ class SelectingEngine(BookEngine):
 
     def state(self) -> State:
         return super().state() | asdict(self.statistics)
+
+    def _compile(self, number: int, strict: bool) -> Node:
+        node = self._planner.compile(self._phrases[number])
+        return node if strict else evolve(node, conditions=0)
 
     def edited(self, book: Book, language: Language) -> SelectingEngine:
         numbers = [each.number for each in book.templates]
@@ -247,10 +251,7 @@ class SelectingEngine(BookEngine):
         """A template with its values, unless it is deleted, false, or copies a barred type."""
         if number not in self._phrases:
             return None
-        node = self._node(number)
-        if not self.options.strict:
-            node = node._replace(conditions=0)
-        if not (forms := self._planner.forms(node, situation)):
+        if not (forms := self._planner.forms(self._node(number, self.options.strict), situation)):
             return None
         slots = [piece for piece in forms[0].pieces if isinstance(piece, Slot)]
         texts = {}
