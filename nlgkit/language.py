@@ -45,14 +45,15 @@ class Language:
 
     def __init__(self, code: str = "und") -> None:
         self.code = code
+        # The words that show a clause, and may agree with its subject.
+        self.clause_words = self.auxiliaries | self.pro_forms
         self.function_words = (
             self.articles
             | self.prepositions
             | self.conjunctions
             | self.pronouns
             | self.negations
-            | self.auxiliaries
-            | self.pro_forms
+            | self.clause_words
         )
 
     def join(self, left: str, right: str) -> tuple[str, str]:

@@ -273,13 +273,12 @@ class _Search:
                 options.sort(key=lambda option: option[0])
         given, required = self._situation.given, self._situation.required
         tie = count(0, -1)
-        heap = [
+        queue: list[tuple[float, int, float, int, int, tuple[Sentence, ...]]] = [
             (cost + self._cost(left), next(tie), cost, left, 0, (sentence,))
             for cost, sentence in reversed(self._openers)
             for left in [given & ~sentence.form.says]
         ]
-        heapq.heapify(heap)
-        queue: list[tuple[float, int, float, int, int, tuple[Sentence, ...]]] = list(heap)
+        heapq.heapify(queue)
         for _ in range(MOST_STEPS):
             if not queue:
                 return

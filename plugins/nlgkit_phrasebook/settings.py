@@ -1,4 +1,4 @@
-"""Every threshold and weight of the phrasebook."""
+"""The phrasebook's main thresholds and weights."""
 
 # Planning. A sentence costs about one for each uncommon word.
 EDIT_COST = 0.5  # for a branch other than the first

@@ -12,6 +12,7 @@ _TOKEN = re.compile(
 )
 _APOSTROPHE = re.compile("['’]")
 _HEADER_WORD = re.compile(r"[^\W\d_]+")
+CURRENCIES = frozenset("£$€¥")
 CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",;:，；、،—–()")
 
 

@@ -43,8 +43,7 @@ class Agreement:
                 yield Suspect(self.head, at, keys[at + 1 : at + 3] if at else keys[:2])
             elif (
                 self.head
-                and token.key
-                in self._inflected | language.auxiliaries | language.pro_forms | language.negations
+                and token.key in self._inflected | language.clause_words | language.negations
             ):
                 yield Suspect(self.head, at, (token.key,))
 
@@ -54,10 +53,7 @@ class Agreement:
         size = len(evidence.rows)
         pronouns = [corpus.used(START, word) for word in sorted(language.pronouns)]
         pronouns += [corpus.used(word) for word in sorted(language.gendered - language.pronouns)]
-        others = [
-            corpus.used(word)
-            for word in sorted(corpus.twins | language.auxiliaries | language.pro_forms)
-        ]
+        others = [corpus.used(word) for word in sorted(corpus.twins | language.clause_words)]
         with_pronouns = 0
         for used in pronouns:
             with_pronouns |= used
@@ -123,7 +119,7 @@ class Agreement:
             yield from (
                 p
                 for p in before[:1]
-                if sentence[p].key in language.agreeing | language.auxiliaries | language.pro_forms
+                if sentence[p].key in language.agreeing | language.clause_words
             )
 
     def _with_list(
@@ -135,11 +131,7 @@ class Agreement:
             beside = (
                 abs(place - at) == 1 and language.has_genders and key not in language.prepositions
             )
-            if (
-                beside
-                or key in self._inflected
-                or (place > at and key in language.auxiliaries | language.pro_forms)
-            ):
+            if beside or key in self._inflected or (place > at and key in language.clause_words):
                 yield place
 
     def _is_noun(self, sentence: Sentence, at: int, kind: str) -> bool:
@@ -176,7 +168,7 @@ class Agreement:
         for place in after if not governed and (varied or language.has_genders) else ():
             key = sentence[place].key
             if (
-                key in language.auxiliaries | language.pro_forms or key in self._inflected
+                key in language.clause_words or key in self._inflected
             ) and key not in language.articles:
                 yield Suspect(feature, place, (key,))
 

@@ -9,8 +9,8 @@ from itertools import groupby
 
 from nlgkit_phrasebook.formats.numbers import write_duration
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.cues import is_header
 from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, padded
-from nlgkit_phrasebook.learning.wording import is_header
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import ALWAYS, NOISE, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of

@@ -53,7 +53,7 @@ def shared_codes(
     everyone = (1 << len(rows)) - 1
     for code, columns in shared.items():
         holds, short = bits(n for own in columns.values() for n in own), code.casefold()
-        if sum(n in set(uses[short]) for n in members(holds)) > USUALLY * holds.bit_count():
+        if (bits(uses[short]) & holds).bit_count() > USUALLY * holds.bit_count():
             continue
         own_words: set[str] = set()
         for key in set().union(*(keys[n] for n in members(holds))):

@@ -26,8 +26,9 @@ from nlgkit_phrasebook.settings import (
     USUALLY,
     WEAK,
 )
+from nlgkit_phrasebook.tokens import CURRENCIES
 
-_SIGNS = frozenset("£$€¥%")
+_SIGNS = CURRENCIES | {"%"}
 
 
 def learn_columns(

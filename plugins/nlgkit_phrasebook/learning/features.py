@@ -15,7 +15,7 @@ from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.expressions import compile_expression, quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.learning.evidence import Evidence
-from nlgkit_phrasebook.learning.sentences import Sentence, grams_of, padded
+from nlgkit_phrasebook.learning.sentences import START, Sentence, gram_uses
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG, WEAK
 from nlgkit_phrasebook.tokens import header_words, is_word
@@ -195,14 +195,9 @@ def _strongest(
     feature: Feature, sentences: Sequence[Sentence], uses: dict[Sentence, int], evidence: Evidence
 ) -> float:
     """The surprise of the wording that depends most on a feature, among these sentences."""
-    grams: dict[tuple[str, ...], int] = defaultdict(int)
-    scope = 0
-    for sentence in sentences:
-        scope |= uses[sentence]
-        for gram in grams_of(
-            padded(sentence), 2 if len(sentences) < len(uses) or len(uses) < 300 else 1
-        ):
-            grams[gram] |= uses[sentence]
+    longest = 2 if len(sentences) < len(uses) or len(uses) < 300 else 1
+    grams = gram_uses({each: uses[each] for each in sentences}, longest)
+    scope = grams.get((START,), 0)
     scope &= evidence.given(feature.name) & evidence.given(str(feature.other))
     recurring = {used for used in grams.values() if used.bit_count() > 1}
     return max((evidence.tie(feature, used, scope).surprise for used in recurring), default=0)

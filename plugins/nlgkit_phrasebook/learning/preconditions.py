@@ -8,11 +8,11 @@ from itertools import chain
 
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
+from nlgkit_phrasebook.learning.cues import is_header
 from nlgkit_phrasebook.learning.logic import NEW
 from nlgkit_phrasebook.learning.ranges import Ranges
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.learning.situations import Situations
-from nlgkit_phrasebook.learning.wording import is_header
 from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import is_word
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from nlgkit_phrasebook.conditions import Condition, Feature, at_least, at_most
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.cues import is_header
 from nlgkit_phrasebook.learning.sentences import Sentence, Token
 from nlgkit_phrasebook.learning.situations import Situations
-from nlgkit_phrasebook.learning.wording import is_header
 from nlgkit_phrasebook.settings import STRONG, SUPPORT, WEAK
 
 # How far from its number a common word may stand, and still tell of its size.

@@ -65,11 +65,11 @@ def grams_of(keys: Gram, longest: int = 3) -> Iterator[Gram]:
     return (keys[at : at + n] for n in range(1, longest + 1) for at in range(len(keys) - n + 1))
 
 
-def gram_uses(uses: dict[Sentence, int]) -> dict[Gram, int]:
-    """The examples that have each run of up to three tokens."""
+def gram_uses(uses: dict[Sentence, int], longest: int = 3) -> dict[Gram, int]:
+    """The examples that have each short run of tokens."""
     found: dict[Gram, int] = defaultdict(int)
     for sentence, examples in uses.items():
-        for gram in grams_of(padded(sentence)):
+        for gram in grams_of(padded(sentence), longest):
             found[gram] |= examples
     return dict(found)
 
@@ -180,10 +180,7 @@ def with_stops(texts: list[Text]) -> list[Text]:
         laid_out = any(sentence[0].key[0] in "\n<" for sentence in text)
         return not laid_out and bool(last.slot or is_word(last.key) or last.key == "%")
 
-    mostly = 2 * sum(map(lacks_stop, texts)) > len(texts)
-    several = sum(len(text) > 1 for text in texts)
-    if (mostly and several < len(texts) / 20) or sum(map(lacks_stop, texts)) == len(
-        texts
-    ) == several:
+    lacking, several = sum(map(lacks_stop, texts)), sum(len(text) > 1 for text in texts)
+    if (2 * lacking > len(texts) and several < len(texts) / 20) or lacking == len(texts) == several:
         return texts
     return [[*text[:-1], (*text[-1], stop)] if lacks_stop(text) else text for text in texts]

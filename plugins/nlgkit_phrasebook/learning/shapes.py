@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, Token, facts_of, padded
-from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word
+from nlgkit_phrasebook.tokens import CLAUSE_ENDS, CURRENCIES, is_word
 
 _OPENERS = frozenset(",;—–(，、；")
-_CURRENCIES = frozenset("£$€¥")
 _LONGEST_MODIFIER = 4
 _BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"), ("«", "»"))
 
@@ -60,7 +59,7 @@ class Shapes:
             if gram[2] in language.prepositions or gram[2] in (END, ".")
         }
         # The words that show a clause.
-        self.verbs = set((language.auxiliaries | language.pro_forms) - language.agreeing)
+        self.verbs = set(language.clause_words - language.agreeing)
         for sentence in corpus.uses:
             self._whole.add(padded(sentence))
             at = self.subject_end(sentence)
@@ -157,7 +156,7 @@ class Shapes:
             for at, token in enumerate(span)
             if token.key in language.conjunctions or token.key in _OPENERS
         ]
-        follows = rest[1].slot or rest[1].key in _CURRENCIES | language.articles
+        follows = rest[1].slot or rest[1].key in CURRENCIES | language.articles
         return (
             links == [len(span) - 1]
             and rest[0].key not in language.pro_forms
@@ -210,7 +209,7 @@ class Shapes:
             return False
         before, after = sentence[start - 1], sentence[end]
         kind = self._kinds[after.slot.name] if after.slot else ""
-        if kind == "list" or not (kind or after.key in _CURRENCIES or self.is_content(after)):
+        if kind == "list" or not (kind or after.key in CURRENCIES or self.is_content(after)):
             return False
         # "The [second] round" is one of several, and "after [beating] {name}" needs its verb.
         is_numeral = any(self._numerals.is_number_word(token.key) for token in span)
@@ -231,7 +230,7 @@ class Shapes:
                 language.adjectives_first
                 or (before.key, after.key, padded(sentence)[end + 2]) in self._grams
             )
-        counted = kind == "number" or after.key in _CURRENCIES
+        counted = kind == "number" or after.key in CURRENCIES
         if counted and (before.key in language.prepositions or before.key in self.verbs):
             # "Has [done] 900 miles"
             is_verb = before.key in language.auxiliaries and not span[0].conditions

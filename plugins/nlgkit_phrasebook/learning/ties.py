@@ -44,10 +44,7 @@ class Ties:
             self._tie(f, used, scope)
             for f in self.features
             if f.test != "class"
-            or (
-                key in language.agreeing | language.auxiliaries | language.pro_forms
-                and self._is_noun(f)
-            )
+            or (key in language.agreeing | language.clause_words and self._is_noun(f))
         ]
         if key not in language.function_words:
             ties += [self._band(name, used, scope) for name in self._numbers]

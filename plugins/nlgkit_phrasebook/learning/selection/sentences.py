@@ -126,9 +126,7 @@ class Words:
         """A sentence with its preconditions. `used` are its examples among `everything`."""
         language = everything.lexicon.language
         keys = [key for part in parts if isinstance(part, str) for key in keys_of(part, language)]
-        neutral = (
-            language.articles | language.auxiliaries | language.pro_forms
-        ) - language.negations
+        neutral = (language.articles | language.clause_words) - language.negations
         words = [key for key in dict.fromkeys(keys) if is_word(key) and key not in neutral]
         slots = slot_names(parts)
         conditions, says, tied = set[Condition](), dict[str, str](), dict[str, int]()
