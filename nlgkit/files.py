@@ -1,5 +1,6 @@
 """Reading text files and writing files safely."""
 
+import codecs
 import gzip
 import io
 import json
@@ -14,6 +15,7 @@ from typing import Any, BinaryIO, TextIO
 from xml.etree import ElementTree
 
 from nlgkit.errors import InputError
+from nlgkit.file_kinds import check_replaceable, kind_of
 
 UTF8 = "utf-8-sig"
 STDIN = Path("-")
@@ -38,11 +40,12 @@ def open_text(path: Path, encoding: str = UTF8, newline: str | None = None) -> I
                 opener = gzip.open if path.suffix == ".gz" else open
                 with opener(path, "rt", encoding=encoding, newline=newline) as file:
                     yield file
-    except UnicodeError:
+    except UnicodeError as error:
         name = "UTF-8" if encoding == UTF8 else encoding
+        marked = getattr(error, "object", b"")[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         raise InputError(
             f"{path} is not {name} text. Save it as UTF-8, or name its encoding: "
-            "--encoding cp1252, for example."
+            + ("--encoding utf-16." if marked else "--encoding cp1252, for example.")
         ) from None
 
 
@@ -80,7 +83,10 @@ def located(where: object) -> Iterator[None]:
 
 @contextmanager
 def write_atomically(path: Path) -> Iterator[BinaryIO]:
-    """Write a file whole or not at all: an earlier file survives Ctrl-C and a full disk."""
+    """Write a file whole or not at all: an earlier file survives Ctrl-C and a full disk.
+
+    Only a file of the same kind is replaced.
+    """
     if path.exists() and not path.is_file():
         # A device or a pipe must not be replaced.
         with _writing(path), path.open("wb") as file:
@@ -96,6 +102,7 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            check_replaceable(path, kind_of(partial, path.suffix))
             partial.replace(target)
     finally:
         if partial.exists():

@@ -8,6 +8,7 @@ from typing import Any, cast
 import click
 
 from nlgkit.cli.console import note, printable
+from nlgkit.cli.process import clean_exit
 from nlgkit.errors import NlgkitError
 from nlgkit.registry import Registry
 
@@ -56,6 +57,10 @@ class _Commands(click.Group):
         added = [(each.name, each.summary) for each in entries if each.name not in _COMMANDS]
         with formatter.section("Commands"):
             formatter.write_dl([*_COMMANDS.items(), *added])
+
+    def main(self, *args: Any, **settings: Any) -> Any:
+        with clean_exit():
+            return super().main(*args, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
         logger, notes = logging.getLogger("nlgkit"), _Notes()

@@ -12,6 +12,7 @@ from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, progress_bars
 from nlgkit.cli.writers import Layout, writer_for
 from nlgkit.errors import CannotSayError, InputError
+from nlgkit.file_kinds import GENERATED, TEXT, check_replaceable
 from nlgkit.files import STDIN, write_text_atomically
 from nlgkit.limits import MAX_VARIANTS
 from nlgkit.model import load
@@ -64,6 +65,8 @@ def generate(
     shared.protect_inputs(output, file, model_path, *shared.named_files(options))
     output = None if output == STDIN else output
     writer = writer_for(output, Layout(variants > 1, explain))
+    if output:
+        check_replaceable(output, TEXT if output.suffix.lower() in ("", ".txt") else GENERATED)
     # Rows from a pipe are answered as they come.
     size = 1 if workers.local and not output and not file.is_file() else _BATCH
     batches = model.domain.read_batches(file, model.schema, encoding, size)

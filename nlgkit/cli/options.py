@@ -27,7 +27,11 @@ def assignments(
 
 def protect_inputs(output: Path | None, *inputs: Path) -> None:
     """Refuse to write over a file that the command reads."""
-    if output and output.is_file() and output.resolve() in map(Path.resolve, inputs):
+    if (
+        output
+        and output.is_file()
+        and any(each.exists() and each.samefile(output) for each in inputs)
+    ):
         raise InputError(f"Writing to {output} would replace an input. Choose another name.")
 
 

@@ -13,6 +13,7 @@ from nlgkit.cli.console import note, note_sample, print_sections, progress_bars
 from nlgkit.dataset import Dataset, Fold, Gold, Scope, hold_out_in_turn
 from nlgkit.errors import NlgkitError
 from nlgkit.experiment import evaluate
+from nlgkit.file_kinds import MODEL, check_replaceable
 from nlgkit.learner import Context, Section
 from nlgkit.registry import Registry
 from nlgkit.scoring import Output
@@ -61,6 +62,7 @@ def train(
     recipe = Recipe.checked(registry, domain, learner, options, selector)
     source, corpus = open_source(registry, domain, file or data, domain_options, encoding)
     shared.protect_inputs(output, source.path, *shared.named_files(domain_options | options))
+    check_replaceable(output, MODEL)
     reader = registry.domain(domain)
     if corpus == "sample":
         note_sample(domain, reader)

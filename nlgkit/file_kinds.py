@@ -1,0 +1,52 @@
+"""What kind of file a name holds, so that a slip in `-o` cannot destroy a file of another kind."""
+
+import codecs
+import re
+from pathlib import Path
+
+from nlgkit.errors import InputError
+
+MODEL, GENERATED, TEXT = "an nlgkit model", "a table of generated texts", "plain text"
+
+# Enough for a table's header, or for its first row in JSON.
+_HEAD = 1 << 24
+_MARKS = {
+    MODEL: rb"PK\x03\x04.{26}nlgkit\.json",
+    "a workbook or archive": rb"PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0",
+    "a PDF file": rb"%PDF-",
+    "a PNG image": rb"\x89PNG",
+    "binary data": rb"[^\0]{0,32}\0",
+    "a phrase file": rb"\s*# nlgkit phrases",
+    "an ARPA language model": rb"\s*\\data\\",
+}
+_HEADER = r'(?:"[^"]*+"|[^"\r\n]++)*+'
+_FIRST_ROW = {".csv": _HEADER, ".tsv": _HEADER, ".jsonl": ".*", ".json": "(?s).{0,1000}"}
+
+
+def check_replaceable(path: Path, kind: str) -> None:
+    """Refuse to put a file of this kind in the place of one of another."""
+    try:
+        old = kind_of(path, path.suffix) if path.is_file() and path.stat().st_size else kind
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    if old != kind:
+        raise InputError(
+            f"{path} is {old}, and writing {kind} there would destroy it. "
+            "Choose another name, or delete it first."
+        )
+
+
+def kind_of(path: Path, suffix: str) -> str:
+    """The kind of a file by its first bytes, and by the ending that its name has or will have."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD).removeprefix(codecs.BOM_UTF8)
+    for kind, mark in _MARKS.items():
+        if re.match(mark, head, re.DOTALL):
+            return kind
+    if suffix.lower() not in _FIRST_ROW:
+        return TEXT
+    row = next(re.finditer(_FIRST_ROW[suffix.lower()], head.decode(errors="replace")))[0]
+    keys = re.findall(r'"([^"]*)"\s*:', row) if "json" in suffix.lower() else []
+    names = keys or [name.strip('"') for name in re.split("[,;\t]", row)]
+    # Any other table is known by its first columns.
+    return GENERATED if "generated" in names else f"a table ({', '.join(names[:2])[:60]}, ...)"
