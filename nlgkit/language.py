@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, TypeAlias
 
 # What agrees with a noun: its gender, or its number where that decides. "" is unknown.
@@ -11,6 +12,21 @@ NounClass: TypeAlias = Literal[
     "", "singular", "plural", "masculine", "feminine", "neuter", "common",
     "masculine plural", "feminine plural",
 ]  # fmt: skip
+
+# A part of speech. "verb" is a finite verb, "participle" a past one and "gerund" a present one.
+Tag: TypeAlias = Literal[
+    "", "noun", "name", "number", "adjective", "adverb", "verb", "infinitive", "participle",
+    "gerund", "determiner", "preposition", "conjunction", "subordinator", "relative", "pronoun",
+    "negation", "particle", "mark",
+]  # fmt: skip
+
+# A "plain" word stays true whatever value it introduces: "costs". A "comparing" one depends on a
+# direction, order, degree or earlier state: "rose", "only", "cheap".
+Sense: TypeAlias = Literal["", "plain", "comparing"]
+
+# Punctuation and symbols, or an HTML tag or entity.
+_MARK = re.compile(r"[\W_]+|<[^<>]*>|&#?\w+;")
+_NUMBER = re.compile(r"\W*\d[\W\d]*")
 
 
 class Language:
@@ -79,6 +95,21 @@ class Language:
         """A noun phrase's plural, or None in doubt."""
         return None
 
+    def tag(self, words: Sequence[str], known: Sequence[Tag]) -> list[Tag]:
+        """The part of speech of each token of one sentence, or "" in doubt.
+
+        A tag that `known` presets is kept. A token with spaces is tagged by its head word.
+        """
+        return [tag or tag_by_shape(word) for word, tag in zip(words, known, strict=True)]
+
+    def stem(self, word: str) -> str:
+        """One key, in lower case, for a word's inflected forms: "renewals" gives "renew"."""
+        return _stem(self.code, word.lower().replace("’", "'"))
+
+    def sense(self, word: str) -> Sense:
+        """How a word, in any form, bears on the value beside it. "" in doubt."""
+        return ""
+
     def plural_class(self, number: float) -> str:
         """CLDR's class of a count: "one", "few", "other"..."""
         return str(self.locale.plural_form(abs(number)))
@@ -95,6 +126,13 @@ class Language:
     def locale(self) -> Any:
         """The `babel.Locale`, for dates, numbers and units."""
         return _locale(self.code)
+
+
+def tag_by_shape(word: str) -> Tag:
+    """What a token is in any language: "mark", "number" or ""."""
+    if _MARK.fullmatch(word):
+        return "mark"
+    return "number" if _NUMBER.fullmatch(word) or (word.isnumeric() and not word.isalpha()) else ""
 
 
 def standard_code(code: str) -> str:
@@ -114,6 +152,19 @@ def _locale(code: str) -> Any:
     from babel import Locale
 
     return Locale.parse("en" if code == "und" else code)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(code: str, word: str) -> str:
+    import snowballstemmer
+
+    name = "" if code == "und" else _locale(code).get_language_name("en").lower()
+    # Snowball has one "norwegian", for "Norwegian Bokmål" too.
+    name = name.partition(" ")[0]
+    # A stemmer keeps state, so threads cannot share one.
+    if name in snowballstemmer.algorithms():
+        return str(snowballstemmer.stemmer(name).stemWord(word))
+    return word
 
 
 @cache

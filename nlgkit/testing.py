@@ -23,7 +23,7 @@ from attrs import evolve
 from nlgkit.dataset import Dataset, Fold, Gold, Scope
 from nlgkit.domain import Domain, Source
 from nlgkit.errors import CannotSayError, InputError, NlgkitError
-from nlgkit.language import Language, NounClass
+from nlgkit.language import Language, NounClass, Sense, Tag
 from nlgkit.learner import Context, Generation, Realiser, Training
 from nlgkit.model import Model, load
 from nlgkit.records import Field, Number, Record, String, leaves
@@ -149,6 +149,7 @@ def check_language(
         texts = [*_STRANGE_TEXTS, " ", "-", "'", *sorted(language.function_words)]
         for text in texts:
             _check_phrase(language, text)
+        _check_words(language, texts)
         with _promise("an ordinal is a string, or None"):
             _require(all(isinstance(language.ordinal(n), str | None) for n in (0, 1, 2, 21, 1000)))
         for text, value in examples:
@@ -168,6 +169,20 @@ def _check_phrase(language: Language, text: str) -> None:
         _require(language.noun_class(text) in get_args(NounClass), f"See {text!r}.")
         for answer in (language.article(text), language.plural(text)):
             _require(isinstance(answer, str | None), f"See {text!r}.")
+
+
+def _check_words(language: Language, words: Sequence[str]) -> None:
+    with _promise("`tag` gives one `Tag` for each token"):
+        for sentence in ([], words, *([word] for word in words)):
+            tags = language.tag(sentence, [""] * len(sentence))
+            _require(len(tags) == len(sentence) and set(tags) <= set(get_args(Tag)))
+    with _promise("`tag` keeps the tags that are preset"):
+        for tag in get_args(Tag)[1:]:
+            _require(language.tag(words, [tag] * len(words)) == [tag] * len(words), f"See {tag!r}.")
+    with _promise("any word gets a stem and a `Sense`"):
+        for word in words:
+            _require(isinstance(language.stem(word), str), f"See {word!r}.")
+            _require(language.sense(word) in get_args(Sense), f"See {word!r}.")
 
 
 def _check_joining(language: Language, text: str, value: str) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language, NounClass
+from nlgkit.language import NounClass
+from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     CLOSING,
     first_letters,
@@ -20,6 +21,8 @@ from nlgkit_languages.edges import (
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
+from nlgkit_languages.tagging import Tagging
+from nlgkit_languages.vocabulary import Vocabulary
 
 _ARTICLES = words("a an the")
 _AN = words("an")
@@ -55,13 +58,7 @@ _ALSO_ENDS_PHRASE = words("without including which")
 _ADJECTIVE = re.compile(r"..(?:ed|[ai]ble|less|ful|ous|proof|ly)$")
 
 
-def _regular_plural(word: str, _: str = "") -> str:
-    if word.endswith(("s", "x", "z", "ch", "sh")):
-        return word + "es"
-    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
-
-
-_LEXICON = Lexicon("en", _regular_plural)
+_LEXICON = Lexicon("en", inflection.english_plural)
 
 
 def takes_an(phrase: str) -> bool:
@@ -91,7 +88,8 @@ def _is_spelt(word: str) -> bool:
     return word[0] in "FHLMNRSUX" and not _PRONOUNCEABLE.match(word)
 
 
-class English(Language):
+class English(Tagging):
+    vocabulary = Vocabulary("en", inflection.english, _LEXICON)
     adjectives_first = True
     articles = _ARTICLES
     prepositions = words("""
@@ -218,7 +216,7 @@ def _noun(found: list[Word]) -> Noun:
     if key.endswith("s") and not key.endswith(("ss", "us", "is")):
         # "GPS" is one thing, and "TVs" are several.
         return Noun() if text.isupper() and len(text) < 5 else Noun("plural", plural=key)
-    return Noun("singular", plural=_regular_plural(key))
+    return Noun("singular", plural=inflection.english_plural(key))
 
 
 def _is_quantity(found: list[Word]) -> bool:
