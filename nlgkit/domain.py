@@ -104,6 +104,10 @@ class Domain(ABC):
         """Further scores of the texts generated for `fold.items`."""
         return ()
 
+    def with_fields(self, schema: Schema, types: Mapping[str, str]) -> Schema:
+        """A schema that also reads these fields, which a book declares: `{"price": "number"}`."""
+        return schema
+
     def records(self, row: Any, schema: Schema) -> tuple[Record, ...]:
         """One input from Python or JSON: an MR, a record, or a list of them."""
         if isinstance(row, Mapping) and "records" in row:

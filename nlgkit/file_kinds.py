@@ -7,6 +7,7 @@ from pathlib import Path
 from nlgkit.errors import InputError
 
 MODEL, GENERATED, TEXT = "an nlgkit model", "a table of generated texts", "plain text"
+BOOK = "a phrase file"
 
 # Enough for a table's header, or for its first row in JSON.
 _HEAD = 1 << 24
@@ -16,9 +17,11 @@ _MARKS = {
     "a PDF file": rb"%PDF-",
     "a PNG image": rb"\x89PNG",
     "binary data": rb"[^\0]{0,32}\0",
-    "a phrase file": rb"\s*# nlgkit phrases",
+    BOOK: rb"\s*# nlgkit phrases",
     "an ARPA language model": rb"\s*\\data\\",
 }
+# A book that is written by hand has no heading, but it has columns or slots.
+_BOOK_LINE = rb"(?m)^(column .{1,200}: *(required|preferred|optional)|\+ .{0,999}\{)"
 _HEADER = r'(?:"[^"]*+"|[^"\r\n]++)*+'
 _FIRST_ROW = {".csv": _HEADER, ".tsv": _HEADER, ".jsonl": ".*", ".json": "(?s).{0,1000}"}
 
@@ -43,6 +46,8 @@ def kind_of(path: Path, suffix: str) -> str:
     for kind, mark in _MARKS.items():
         if re.match(mark, head, re.DOTALL):
             return kind
+    if suffix.lower() not in _FIRST_ROW and re.search(_BOOK_LINE, head):
+        return BOOK
     if suffix.lower() not in _FIRST_ROW:
         return TEXT
     row = next(re.finditer(_FIRST_ROW[suffix.lower()], head.decode(errors="replace")))[0]

@@ -10,8 +10,9 @@ from attrs import field, frozen
 
 from nlgkit.check import Verdict
 from nlgkit.dataset import Dataset, Schema
+from nlgkit.errors import UnsupportedError
 from nlgkit.options import NoOptions
-from nlgkit.records import Record
+from nlgkit.records import Record, Value
 from nlgkit.registry import Registry
 
 OptionsT = TypeVar("OptionsT")
@@ -86,6 +87,20 @@ class Verifier(Protocol):
         """What is wrong with a text about these records, whoever wrote it."""
 
 
+@runtime_checkable
+class Written(Protocol):
+    """An engine that is a book: lines of text that a user can edit. They are numbered from 1."""
+
+    @property
+    def lines(self) -> Sequence[str]: ...
+
+    def field_types(self) -> Mapping[str, str]:
+        """The fields that it reads, for `Domain.with_fields`."""
+
+    def unusable(self, read: Callable[[str, str], Value]) -> Mapping[int, str]:
+        """The lines that can never apply, and why. `read` gives the value of a field's cell."""
+
+
 @frozen
 class Training:
     """An engine, and what its learner concluded about the training texts."""
@@ -137,3 +152,9 @@ class Learner(ABC, Generic[OptionsT]):
     @abstractmethod
     def load(self, state: State, schema: Schema, options: OptionsT, registry: Registry) -> Engine:
         """Rebuild an engine. Its decoding options may differ from those it was trained with."""
+
+    def read_book(
+        self, lines: Sequence[str], old: Engine | None, options: OptionsT, registry: Registry
+    ) -> Engine:
+        """The `Written` engine that has these lines, alone or in place of those of `old`."""
+        raise UnsupportedError("This learner has no book. The phrasebook has one.")

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import attrs
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from nlgkit.dataset import Schema
+from nlgkit.book_file import is_book, join_settings, lines_of, read_book_file, settings_in
+from nlgkit.dataset import Schema, Scope
 from nlgkit.domain import Domain
 from nlgkit.errors import (
     CannotSayError,
@@ -20,14 +22,16 @@ from nlgkit.errors import (
     UnsupportedError,
     unknown,
 )
-from nlgkit.learner import Engine, Generation, Parser, Realiser, Section
+from nlgkit.files import located, write_text_atomically
+from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Written
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.model_file import damaged, read_model_file, write_model_file
 from nlgkit.options import build_options, decoding_options
-from nlgkit.records import Record
+from nlgkit.records import Record, Value
 from nlgkit.registry import Registry
 from nlgkit.selector import Selector
 
+DEFAULT_DOMAIN, DEFAULT_LEARNER = "table", "phrasebook"
 # `vary` picks among this many of the best texts.
 _VARIED = 5
 
@@ -139,18 +143,59 @@ class Model:
             sections.append(Section(title, ("event type", "probability"), rows))
         return sections + self.engine.describe()
 
+    def book(self) -> str:
+        """The model as text, which `load` and `with_book` read."""
+        return join_settings(self._written().lines, self._settings())
+
+    def with_book(self, text: str, *, registry: Registry | None = None) -> Model:
+        """This model with an edited book."""
+        registry = registry or Registry()
+        learner = registry.learner(self.learner_name)
+        engine = learner.read_book(lines_of(text), self.engine, self.options, registry)
+        return evolve(self, engine=engine, report=())._with_fields()
+
+    def unusable(self) -> dict[int, str]:
+        """The lines of the book that can never apply, by number, each with its cause and cure."""
+
+        def read(name: str, cell: str) -> Value:
+            try:
+                return self.records({name: cell})[0].get(name)
+            except InputError:
+                return None
+
+        return dict(self._written().unusable(read))
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        content = {
+        """Write the model file or, where the name ends in `.txt` and there is one, the book."""
+        if Path(path).suffix.lower() == ".txt" and isinstance(self.engine, Written):
+            with write_text_atomically(Path(path)) as file:
+                file.write(self.book())
+        else:
+            write_model_file(Path(path), self._settings() | {"engine": self.engine.state()})
+
+    def _settings(self) -> dict[str, Any]:
+        """All that is saved but the engine."""
+        settings = {
             "domain": self.domain_name,
             "learner": self.learner_name,
             "options": attrs.asdict(self.options),
             "schema": attrs.asdict(self.schema),
-            "engine": self.engine.state(),
         }
         if self.selection:
-            content["selector"] = self.selection.name
-            content["probabilities"] = dict(self.selection.probabilities)
-        write_model_file(Path(path), content)
+            settings["selector"] = self.selection.name
+            settings["probabilities"] = dict(self.selection.probabilities)
+        return settings
+
+    def _written(self) -> Written:
+        if not isinstance(self.engine, Written):
+            raise UnsupportedError(
+                f"Only phrasebook models have a book of phrases, and this is {self.learner_name}."
+            )
+        return self.engine
+
+    def _with_fields(self) -> Model:
+        schema = self.domain.with_fields(self.schema, self._written().field_types())
+        return evolve(self, schema=schema)
 
     def _cannot(self, ability: str) -> UnsupportedError:
         return UnsupportedError(
@@ -165,30 +210,57 @@ def load(
     options: Mapping[str, object] | None = None,
     registry: Registry | None = None,
 ) -> Model:
-    """Open a saved model. `options` changes its decoding options, such as `k`."""
+    """Open a model file or a book. `options` changes its decoding options, such as `k`."""
+    path, registry = Path(path), registry or Registry()
+    if not is_book(path):
+        return _build(path, read_model_file(path), (), options or {}, registry)
+    lines = lines_of(read_book_file(path))
+    content = {"domain": DEFAULT_DOMAIN, "learner": DEFAULT_LEARNER, "options": {}}
+    content["schema"] = {"scope": Scope.ALL}
+    with located(path):
+        model = _build(path, content | settings_in(lines), lines, options or {}, registry)
+    report_unusable(model, path)
+    return model
+
+
+def report_unusable(model: Model, path: Path) -> None:
+    for number, fault in model.unusable().items():
+        logging.getLogger("nlgkit").warning("%s: line %d: %s", path, number, fault)
+
+
+def _build(
+    path: Path,
+    content: Mapping[str, Any],
+    lines: Sequence[str],
+    options: Mapping[str, object],
+    registry: Registry,
+) -> Model:
+    """The model of a file, whose engine is in `content` or is the book in `lines`."""
     import cattrs
 
-    registry = registry or Registry()
-    content = read_model_file(Path(path))
     try:
         name, domain = content["learner"], content["domain"]
         learner = registry.learner(name)
         allowed = decoding_options(learner.options)
-        for option in options or {}:
+        for option in options:
             if option.replace("-", "_") not in allowed:
                 raise unknown(f"decoding option of {name}", option, allowed)
-        settings = build_options(learner.options, {**content["options"], **(options or {})}, name)
+        settings = build_options(learner.options, {**content["options"], **options}, name)
         schema = cattrs.Converter().structure(content["schema"], Schema)
-        engine = learner.load(content["engine"], schema, settings, registry)
+        if lines:
+            engine = learner.read_book(lines, None, settings, registry)
+        else:
+            engine = learner.load(content["engine"], schema, settings, registry)
         selection = None
         if selector := content.get("selector"):
             probabilities = {k: float(p) for k, p in content["probabilities"].items()}
             selection = Selection(selector, registry.selector(selector), probabilities)
-        return Model(domain, name, settings, schema, registry.domain(domain), engine, selection)
+        model = Model(domain, name, settings, schema, registry.domain(domain), engine, selection)
+        return model._with_fields() if lines else model
     except NlgkitError:
         raise
     except (AttributeError, ExceptionGroup, LookupError, TypeError, ValueError) as error:
-        raise damaged(Path(path)) from error
+        raise damaged(path) from error
 
 
 def as_rows(rows: Any) -> Iterable[Any]:

@@ -68,7 +68,7 @@ def damaged(path: Path) -> ModelFileError:
 
 
 def _foreign(path: Path) -> ModelFileError:
-    return ModelFileError(f"{path} is not an nlgkit model. `nlgkit train` makes one.")
+    return ModelFileError(f"{path} is not an nlgkit model or book. `nlgkit train` makes one.")
 
 
 def _check(path: Path, archive: zipfile.ZipFile) -> None:

@@ -16,11 +16,13 @@ from nlgkit.errors import InputError, PluginError, UnsupportedError
 from nlgkit.files import UTF8
 from nlgkit.learner import Context, Progress, Training
 from nlgkit.limits import MAX_FIELDS, MAX_TEXT_CHARACTERS, check_limit
+from nlgkit.model import DEFAULT_DOMAIN as DEFAULT_DOMAIN
+from nlgkit.model import DEFAULT_LEARNER as DEFAULT_LEARNER
 from nlgkit.model import Model, Selection, as_rows
 from nlgkit.options import build_options
 from nlgkit.registry import Registry
 
-DEFAULT_DOMAIN, DEFAULT_LEARNER, DEFAULT_SELECTOR = "table", "phrasebook", "igsl"
+DEFAULT_SELECTOR = "igsl"
 
 
 @frozen

@@ -21,7 +21,15 @@ from nlgkit_table.events import read_events, read_stream
 from nlgkit_table.examples import Sheet, read_dataset, read_examples
 from nlgkit_table.files import given_rows, read_rows
 from nlgkit_table.inference import find_column
-from nlgkit_table.layout import Layout, match_header, open_table, read_acts, read_row
+from nlgkit_table.layout import (
+    Layout,
+    match_header,
+    new_layout,
+    open_table,
+    read_acts,
+    read_row,
+    with_columns,
+)
 from nlgkit_table.options import TableOptions
 
 
@@ -54,6 +62,10 @@ class Table(Domain):
             raise InputError(f"{path} has no row with both facts and a text to test on.")
         parses = tuple(Example(item.id, item.references[0], item.records) for item in items)
         return [Fold("test", dataset, items, Gold(parses=parses))]
+
+    def with_fields(self, schema: Schema, types: Mapping[str, str]) -> Schema:
+        layout = _layout(schema) or new_layout({}, (), TableOptions(), semicolons=False)
+        return evolve(schema, details=dict(with_columns(layout, types)))
 
     def records(self, row: Any, schema: Schema) -> tuple[Record, ...]:
         """A dict of cells, a string in one of the notations, or records."""

@@ -1,5 +1,6 @@
 """How a model's table is laid out, and reading a row by that layout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -7,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from nlgkit.errors import InputError
 from nlgkit.limits import MAX_FIELDS, check_limit
@@ -15,7 +16,7 @@ from nlgkit.records import Field, Record, Value, plain_value
 from nlgkit.text import one_line
 from nlgkit_table import notation
 from nlgkit_table.cells import Cell, clean, family, flatten, fold, key
-from nlgkit_table.columns import Column, read_value
+from nlgkit_table.columns import Column, Type, plain_column, read_value
 from nlgkit_table.files import INPUT, Row, read_rows
 from nlgkit_table.habits import settle
 from nlgkit_table.options import TableOptions
@@ -61,6 +62,20 @@ def new_layout(
         event_types={},
         timing=None,
     )
+
+
+def with_columns(layout: Layout, types: Mapping[str, str]) -> Layout:
+    """The layout with those of these columns that it lacks."""
+    columns = dict(layout["columns"])
+    for name, kind in types.items():
+        if kind == "list":
+            columns.setdefault(key(name), plain_column(name) | {"separator": ","})
+        else:
+            columns.setdefault(key(name), plain_column(name, cast(Type, kind)))
+    return layout | {
+        "columns": columns,
+        "unused": [k for k in layout["unused"] if k not in columns],
+    }
 
 
 def known_keys(layout: Layout) -> set[str]:
@@ -164,8 +179,9 @@ def _match(
     for extra, spelt in given.items():
         if extra in unused:
             continue
-        if family(spelt) in numbered:  # `stop.5`, where training had four stops
-            plan.append((spelt, numbered[family(spelt)], spelt))
+        # `stop.5` or `stop5`, where training had four stops.
+        if known := numbered.get(family(re.sub(r"(?<=[^\W\d_])(?=\d+$)", ".", spelt))):
+            plan.append((spelt, known, spelt))
         elif not whole and (meant := _meant(extra, missing)):
             raise InputError(
                 f"Column {spelt!r} looks like a misspelling of {missing[meant]!r}. "

@@ -42,6 +42,11 @@ class Phrase:
                 for branch in part.branches:
                     yield from branch.walk()
 
+    def needed(self) -> list[str]:
+        """The columns that must have a value, whatever is chosen within it."""
+        slots = (part.name for part in self.parts if isinstance(part, Slot))
+        return list(dict.fromkeys([*self.says, *slots]))
+
     def slots(self) -> Iterator[Slot]:
         return (part for each in self.walk() for part in each.parts if isinstance(part, Slot))
 

@@ -1,17 +1,17 @@
 """The book as text that a person can read and edit. `read_book` undoes `write_book`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, cast, get_args
 
 from attrs import evolve
 
 from nlgkit.errors import InputError, unknown
-from nlgkit.files import located
 from nlgkit.limits import MAX_TEXT_CHARACTERS, check_limit
 from nlgkit_phrasebook import lexicon
-from nlgkit_phrasebook.book import Book, Column, Duty, Group, Kind, Template
+from nlgkit_phrasebook.book import Book, Choice, Column, Duty, Group, Kind, Phrase, Template
 from nlgkit_phrasebook.expressions import compile_expression
+from nlgkit_phrasebook.own_lines import with_signs
 from nlgkit_phrasebook.quoting import (
     STRING,
     read_format,
@@ -57,6 +57,20 @@ _EXAMPLES = {
 # A column's line lists hundreds of its values.
 _MAX_LINE = 100 * MAX_TEXT_CHARACTERS
 _MAX_COST = 1e6
+_MAX_LINES, _MAX_COMPUTED = 50_000, 1_000
+# The core reads the first of these lines, and `merging` the second.
+_ELSEWHERE = ("model {", "learned ")
+
+
+class LineError(InputError):
+    """A mistake in one line of a book."""
+
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(number, cause)
+        self.number, self.cause = number, cause
+
+    def __str__(self) -> str:
+        return f"line {self.number}: {self.cause}"
 
 
 def write_book(book: Book) -> Iterator[str]:
@@ -72,26 +86,43 @@ def write_book(book: Book) -> Iterator[str]:
     yield ""
     if others := _other_names(book):
         yield f"names {show_list(others)}"
-    for name, source in book.computed.items():
-        yield f"let {show_name(name)} = {show_text(source)}"
-    yield from map(_show_column, book.columns.values())
-    for (kind, word), entry in book.lexicon.items():
-        yield f"{kind} {show_name(word)} = {show_text(entry)}".rstrip()
-    for group in book.groups:
-        stems = show_list(group.stems)
-        yield f"group {show_name(group.name)}: {show_line(group.member, {})} [of {stems}]"
+    yield from (line for _, line in show_definitions(book))
     named = shared_choices([each.phrase for each in book.templates])
     yield from (f"phrase {name} = {show_choice(each, named)}" for each, name in named.items())
     yield ""
-    for each in book.templates:
-        clauses = [str(each.place)] * (each.place != "any") + ["always"] * each.always
-        clauses += [f"after {show_list(each.after)}"] * bool(each.after)
-        clauses += [] if each.cost is None else [f"cost {show_number(each.cost)}"]
-        start = "+" if each.number is None else f"{each.number}:"
-        line = " ".join([start, show_line(each.phrase, named), *(f"[{c}]" for c in clauses)])
-        yield line + (each.note and f"  ## {show_text(' '.join(each.note.split()))}")
+    yield from (show_template(each, named) for each in book.templates)
     yield from [""] * bool(book.notes)
     yield from (f"#> {show_text(note)}".rstrip() for note in book.notes)
+
+
+def show_definitions(book: Book) -> Iterator[tuple[tuple[str, str], str]]:
+    """Each definition's first word and name, with its line."""
+    for name, source in book.computed.items():
+        yield ("let", name), f"let {show_name(name)} = {show_text(source)}"
+    yield from ((("column", name), _show_column(each)) for name, each in book.columns.items())
+    for (kind, word), entry in book.lexicon.items():
+        yield (kind, word), f"{kind} {show_name(word)} = {show_text(entry)}".rstrip()
+    for group in book.groups:
+        member, stems = show_line(group.member, {}), show_list(group.stems)
+        yield ("group", group.name), f"group {show_name(group.name)}: {member} [of {stems}]"
+
+
+def show_template(template: Template, named: Mapping[Choice, str]) -> str:
+    clauses = [str(template.place)] * (template.place != "any") + ["always"] * template.always
+    clauses += [f"after {show_list(template.after)}"] * bool(template.after)
+    clauses += [] if template.cost is None else [f"cost {show_number(template.cost)}"]
+    start = "+" if template.number is None else f"{template.number}:"
+    line = " ".join([start, show_line(template.phrase, named), *(f"[{c}]" for c in clauses)])
+    return line + (template.note and f"  ## {show_text(' '.join(template.note.split()))}")
+
+
+def is_sentence(line: str) -> bool:
+    return bool(_SENTENCE.match(line.strip()))
+
+
+def sentence_numbers(lines: Iterable[str]) -> list[int]:
+    """The number of each template's line."""
+    return [number for number, line in enumerate(lines, 1) if is_sentence(line)]
 
 
 def _other_names(book: Book) -> list[str]:
@@ -117,9 +148,10 @@ def _show_column(column: Column) -> str:
 
 
 def version_of(lines: Iterable[str]) -> int:
+    """The format that the first line names. A book that is written by hand needs none."""
     first = next((line.strip() for line in lines if line.strip()), "")
     if not (header := _HEADER.fullmatch(first)):
-        raise InputError("This is not a phrase file: it lacks the first line of `phrases export`.")
+        return FORMAT_VERSION
     if int(header[1]) > FORMAT_VERSION:
         raise InputError("A newer nlgkit wrote this phrase file. Upgrade nlgkit.")
     return int(header[1])
@@ -127,20 +159,28 @@ def version_of(lines: Iterable[str]) -> int:
 
 def read_book(lines: Iterable[str]) -> Book:
     lines = list(lines)
-    version_of(lines)
+    if version_of(lines) < FORMAT_VERSION:
+        raise InputError(
+            "A phrase file of format 1 holds only part of a model. "
+            "Load it into the model that it came from, with `nlgkit phrases import`."
+        )
     return read_numbered(enumerate(lines, 1))
 
 
 def read_numbered(numbered: Iterable[tuple[int, str]]) -> Book:
     """The book in some lines, each with the number that a mistake in it is reported under."""
-    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
+    lines = [(n, line.strip()) for n, line in numbered if not line.startswith(_ELSEWHERE)]
+    check_limit(len(lines), _MAX_LINES, "lines in the book")
     reader = _BookReader()
     # Names are gathered first, so that a line may use one that a later line defines.
     for step in (reader.declare, reader.check_phrase, reader.read):
         for number, line in lines:
-            with located(f"line {number}"):
-                step(line)
-    return reader.book()
+            try:
+                if line:
+                    step(line)
+            except InputError as error:
+                raise LineError(number, str(error)) from None
+    return with_signs(reader.book())
 
 
 def _split(line: str) -> tuple[str, str, str]:
@@ -158,12 +198,14 @@ class _BookReader:
     def __init__(self) -> None:
         self._phrases = PhraseReader()
         self._defined: set[tuple[str, str]] = set()
-        self._settings: dict[str, Any] = {}
+        self._settings: dict[str, Any] = {"layout": Layout(types=("row",))}
         self._columns: dict[str, Column] = {}
         self._computed: dict[str, str] = {}
         self._lexicon: dict[tuple[str, str], str] = {}
         self._groups: list[Group] = []
         self._templates: list[Template] = []
+        # The last sentence with no `[else]` and those after it, as they are written.
+        self._alternatives: list[Phrase] = []
         self._notes: list[str] = []
 
     def declare(self, line: str) -> None:
@@ -233,15 +275,20 @@ class _BookReader:
 
     def _define(self, keyword: str, name: str, body: str) -> None:
         if keyword == "let":
-            self._computed[name] = source = read_text(body)
-            for used in compile_expression(source).names:
-                self._phrases.known(used)
+            self._let(name, read_text(body))
         elif keyword == "column":
             self._columns[name] = self._column(name, body)
         elif keyword == "group":
             self._groups.append(self._group(name, body))
         elif keyword in lexicon.KINDS:
             self._lexicon[keyword, name.casefold()] = read_text(body)
+
+    def _let(self, name: str, source: str) -> None:
+        check_limit(len(self._computed) + 1, _MAX_COMPUTED, "`let` lines")
+        for used in map(self._phrases.known, compile_expression(source).names):
+            if used != name and ("let", used) in self._defined and used not in self._computed:
+                raise InputError(f"{used} is not computed yet. Move its `let` above this line.")
+        self._computed[name] = source
 
     def _group(self, name: str, body: str) -> Group:
         if not (stems := read_list(find_clause(body, "of"))):
@@ -258,7 +305,8 @@ class _BookReader:
         phrase, clauses = self._phrases.read(body, allowed)
         duty, _, kind = " ".join("".join(map(str, phrase.parts)).split()).partition(" ")
         if duty not in get_args(Duty):
-            raise unknown("duty", duty, get_args(Duty))
+            error = unknown("duty", duty, get_args(Duty))
+            raise InputError(f"{error} Write it like `{_EXAMPLES['column']}`.")
         if kind and kind not in get_args(Kind):
             raise unknown("kind of column", kind, get_args(Kind))
         return Column(
@@ -274,7 +322,8 @@ class _BookReader:
         )
 
     def _template(self, body: str, number: str | None, note: str) -> Template:
-        phrase, clauses = self._phrases.read(body, ("first", "later", "always", "after", "cost"))
+        allowed = ("first", "later", "always", "after", "cost", "else")
+        phrase, clauses = self._phrases.read(body, allowed)
         cost = _cost(clauses["cost"]) if "cost" in clauses else None
         if cost is None and not number:
             if not phrase.parts:
@@ -284,8 +333,10 @@ class _BookReader:
                 raise InputError(
                     "A sentence needs a {column}, `[says column = value]` or `[always]`."
                 )
+        earlier = self._alternatives if "else" in clauses else []
+        self._alternatives = [*earlier, phrase]
         return Template(
-            phrase,
+            self._phrases.otherwise(phrase, earlier) if "else" in clauses else phrase,
             "first" if "first" in clauses else "later" if "later" in clauses else "any",
             cost,
             tuple(map(self._phrases.known, read_list(clauses.get("after", "")))),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +12,14 @@ from nlgkit.language import Language
 from nlgkit.learner import Engine, Generation, Section, State
 from nlgkit.records import Record, Value, spell
 from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
-from nlgkit_phrasebook.book_file import write_book
+from nlgkit_phrasebook.book_file import sentence_numbers, write_book
 from nlgkit_phrasebook.checking import BookChecker
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.filling import Filler
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.options import Options
+from nlgkit_phrasebook.own_lines import field_types
 from nlgkit_phrasebook.planning import Plan, Planner, Situation
 from nlgkit_phrasebook.rows import TYPE, Place, Row, numbered_stem
 from nlgkit_phrasebook.settings import SPARE_PLANS
@@ -31,6 +32,9 @@ Texts = dict[str, dict[Slot, str | None]]
 
 
 class BookEngine(Engine):
+    # The book as its user wrote it, with its comments. A learned book has none.
+    source: tuple[str, ...] = ()
+
     def __init__(self, book: Book, language: Language, options: Options) -> None:
         self.book, self.language, self.options = book, language, options
         self.lexicon = Lexicon(language, book.lexicon)
@@ -46,10 +50,23 @@ class BookEngine(Engine):
         self.checker = BookChecker(book, self.checklist, language)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.book, self.language, self.options)
+        return type(self), (self.book, self.language, self.options), {"source": self.source}
 
     def state(self) -> State:
-        return {"lines": list(write_book(self.book))}
+        lines = self.source or write_book(self.book)
+        return {"lines": list(lines)} | ({"verbatim": True} if self.source else {})
+
+    @cached_property
+    def lines(self) -> tuple[str, ...]:
+        return self.source or tuple(write_book(self.book))
+
+    def field_types(self) -> dict[str, str]:
+        return field_types(self.book)
+
+    def unusable(self, read: Callable[[str, str], Value]) -> dict[int, str]:
+        from nlgkit_phrasebook.unusable import unusable
+
+        return unusable(self.book, sentence_numbers(self.lines), self.lexicon, read)
 
     def edited(self, book: Book, language: Language) -> BookEngine:
         """This engine with another book."""
@@ -80,8 +97,11 @@ class BookEngine(Engine):
 class RowEngine(BookEngine):
     """For inputs whose facts are all meant: a table's row, or one event."""
 
-    def __init__(self, book: Book, language: Language, options: Options) -> None:
+    def __init__(
+        self, book: Book, language: Language, options: Options, source: Sequence[str] = ()
+    ) -> None:
         super().__init__(book, language, options)
+        self.source = tuple(source)
         self.planner = Planner(book, self.checklist)
         self._duties = {
             name: (

@@ -4,6 +4,7 @@ Python's parser reads an expression, and only the nodes named here are run.
 """
 
 import ast
+import inspect
 import math
 import operator
 import re
@@ -78,8 +79,8 @@ def _total(members: tuple[Record, ...], stem: str) -> float:
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "floor": lambda number: float(math.floor(number)),
-    "min": min,
-    "max": max,
+    "min": lambda a, b, *more: min(a, b, *more),
+    "max": lambda a, b, *more: max(a, b, *more),
     "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
     "total": _total,
     "winner": lambda a, its, b, theirs: a if its > theirs else b if its < theirs else None,
@@ -95,6 +96,15 @@ _OPERATORS = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+
+
+def _check_arguments(function: str, count: int) -> None:
+    signature = inspect.signature(_FUNCTIONS[function])
+    try:
+        signature.bind(*range(count))
+    except TypeError:
+        names = ", ".join(signature.parameters)
+        raise InputError(f"Write it like `{function}({names})`, not with {count} values.") from None
 
 
 def compile_expression(source: str) -> Expression:
@@ -125,6 +135,7 @@ def compile_expression(source: str) -> Expression:
                 apply, a, b = _OPERATORS[type(sign)], build(left), build(right)
                 return lambda row: apply(a(row) + 0.0, b(row) + 0.0)
             case ast.Call(ast.Name(called), arguments, []) if called in _FUNCTIONS:
+                _check_arguments(called, len(arguments))
                 given = [build(each) for each in arguments]
                 return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
         raise InputError(

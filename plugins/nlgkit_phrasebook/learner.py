@@ -1,5 +1,7 @@
 """The phrasebook learner."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from nlgkit.dataset import Dataset, Schema, Scope
@@ -64,4 +66,11 @@ class PhrasebookLearner(Learner[Options]):
             from nlgkit_phrasebook.selection.engine import SelectingEngine
 
             return SelectingEngine.load(book, language, state, options)
-        return RowEngine(book, language, options)
+        return RowEngine(book, language, options, state["lines"] if "verbatim" in state else ())
+
+    def read_book(
+        self, lines: Sequence[str], old: Engine | None, options: Options, registry: Registry
+    ) -> Engine:
+        from nlgkit_phrasebook.opening import open_book
+
+        return open_book(lines, old, options, registry)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from nlgkit.errors import InputError, unknown
 from nlgkit.language import NounClass
@@ -21,6 +21,7 @@ from nlgkit_phrasebook.conditions import (
     Feature,
     has_value,
 )
+from nlgkit_phrasebook.otherwise import otherwise
 from nlgkit_phrasebook.quoting import (
     STRING,
     UNSAFE,
@@ -36,7 +37,7 @@ from nlgkit_phrasebook.quoting import (
 )
 from nlgkit_phrasebook.rows import TYPE
 
-_CLAUSES = "if|says|type|first|later|always|after|cost|of|format|units|subject|codes|values"
+_CLAUSES = "if|else|says|type|first|later|always|after|cost|of|format|units|subject|codes|values"
 _SLOT = rf"\{{(?:{STRING}|[^{{}}\"\\]|\\.)+\}}"
 _LEXEME = re.compile(
     rf"\\(?P<escaped>u[0-9a-f]{{4}}|.)|(?P<brace>\{{\{{|\}}\}})|(?P<slot>{_SLOT})"
@@ -58,7 +59,7 @@ _WORDS = {"sign": SIGNS, "count": COUNTS, "class": (*filter(None, get_args(NounC
 _EMPTY_TOO = {False: " or empty", True: " and given"}
 # A choice this long is named once, where several sentences have it.
 _SHARED_BRANCHES = 3
-_MAX_PARTS = 100_000
+_MAX_PARTS, _MAX_BOOK_PARTS = 100_000, 2_000_000
 
 
 def ordered(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
@@ -161,12 +162,23 @@ class PhraseReader:
     # Each named phrase that was read, with its size and its depth.
     _named: dict[str, tuple[Choice, int, int]] = field(factory=dict, init=False)
     _size: int = field(default=0, init=False)
+    _total: int = field(default=0, init=False)
     _deepest: int = field(default=0, init=False)
 
     def known(self, name: str) -> str:
         if name not in self.names:
-            raise unknown("column", name, sorted(self.names))
+            error = unknown("column", name, sorted(self.names))
+            raise InputError(f"{error} To add it, write `column {show_name(name)}: required`.")
         return name
+
+    def otherwise(self, phrase: Phrase, earlier: Sequence[Phrase]) -> Phrase:
+        """A phrase marked `[else]`, after those that it is the alternative to."""
+        if not earlier:
+            raise InputError("`[else]` has nothing before it. Put it after an `[if …]`.")
+        if (guarded := otherwise(phrase, earlier)) is None:
+            raise InputError("What comes before `[else]` always applies. Give that an `[if …]`.")
+        self._grow(sum(1 for _ in guarded.walk()))
+        return evolve(guarded, conditions=ordered(guarded.conditions))
 
     def read(self, text: str, allowed: Sequence[str] = ()) -> tuple[Phrase, dict[str, str]]:
         """A phrase, and the bodies of its line's own clauses."""
@@ -205,9 +217,14 @@ class PhraseReader:
             )
         # Spaces at the end of a line only part it from its clauses.
         _append(parts, spaces if closer else "")
-        self._size += len(parts) + 1
-        check_limit(self._size, _MAX_PARTS, "parts in the sentence")
+        self._grow(len(parts) + 1)
         return Phrase(tuple(parts), ordered(conditions), tuple(says)), end
+
+    def _grow(self, parts: int) -> None:
+        self._size += parts
+        self._total += parts
+        check_limit(self._size, _MAX_PARTS, "parts in the sentence")
+        check_limit(self._total, _MAX_BOOK_PARTS, "parts in the book")
 
     def _reach(self, depth: int) -> None:
         check_limit(depth, MAX_NESTING, "levels of nesting")
@@ -230,9 +247,12 @@ class PhraseReader:
         if text not in ("((", "[["):
             return text
         branches, end, closer = [], "|", "))" if text == "((" else "]]"
+        earlier: list[Phrase] = []
         while end == "|":
-            branch, end = self._phrase(lexemes, closer, {}, depth + 1)
-            branches.append(branch)
+            own: dict[str, str | None] = {"else": None}
+            branch, end = self._phrase(lexemes, closer, own, depth + 1)
+            branches.append(branch if own["else"] is None else self.otherwise(branch, earlier))
+            earlier.append(branch)
         return Choice((*branches, *[Phrase()] * (closer == "]]")))
 
     def _slot(self, text: str) -> Slot:
@@ -251,7 +271,8 @@ class PhraseReader:
             choice = only if isinstance(only, Choice) else Choice((phrase,))
             self._named[name] = choice, self._size - before, self._deepest - depth
         choice, size, height = self._named[name]
-        self._size, self._deepest = before + size, deepest
+        self._size, self._deepest = before, deepest
+        self._grow(size)
         self._reach(depth + height)
         return choice
 
@@ -280,6 +301,7 @@ class PhraseReader:
             return Condition(feature, frozenset(read_list(full[5])), bool(full[4]))
         if not (match := _TEST.fullmatch(body)):
             raise InputError(f"Cannot read {body!r}. Write it like `size = small` or `a > b`.")
+        self._check_simple(match[1], match[3])
         name, sign, rest = self.known(read_name(match[1])), match[2].strip(), match[3].strip()
         negated = sign in ("!=", "is not")
         tail = next((each for each in _EMPTY_TOO.values() if rest.endswith(each)), "")
@@ -296,6 +318,20 @@ class PhraseReader:
         if tail == _EMPTY_TOO[condition.negated]:
             return condition._replace(outcomes=condition.outcomes | {EMPTY})
         return condition
+
+    def _check_simple(self, left: str, right: str) -> None:
+        """`red and size = big` would otherwise be taken for one value, which no row has."""
+        right = re.sub(STRING, "", right)
+        tests = (_TEST.fullmatch(each) for each in re.split(" and | or ", right)[1:])
+        if any(each and read_name(each[1]) in self.names for each in tests):
+            raise InputError(
+                "An `[if …]` holds one test. For both, write `[if …] [if …]`. "
+                "For either, write `a = x | y`, or two lines."
+            )
+        if right.startswith("= "):
+            raise InputError("Write `=` for equal, and `<=` or `>=` for the others.")
+        if read_name(left) not in self.names and re.search(r" [-+*/] |\w\(", left):
+            raise InputError(f"Name it first, as in `let x = {left}`, and then test `x`.")
 
     def _operand(self, text: str) -> str | float:
         if _NUMBER.fullmatch(text):

@@ -36,7 +36,7 @@ def test_values(source, expected):
 
 @pytest.mark.parametrize(
     "source",
-    ["a / 0", "a + none", "score * 99", '"x" * a', "1e308 * 10", "abs()", "day(day, 1e9)",
+    ["a / 0", "a + none", "score * 99", '"x" * a', "1e308 * 10", "day(day, 1e9)",
      'part(score, "#:#", 1)', 'part(score, "#-#", 3)'],
 )  # fmt: skip
 def test_what_cannot_be_computed_is_empty(source):
@@ -46,7 +46,8 @@ def test_what_cannot_be_computed_is_empty(source):
 @pytest.mark.parametrize(
     "source",
     ["a ** b", "a.value", "tags[0]", "len(tags)", "lambda: a", "[a for a in tags]", "a if b else a",
-     "a > b", "min(*tags)", "max(a, key=b)", 'f"{a}"', "(x := a)", "net income", "", "a\0",
+     "a > b", "abs()", "min(a)", "days(day)",
+     "min(*tags)", "max(a, key=b)", 'f"{a}"', "(x := a)", "net income", "", "a\0",
      "a + " * 100 + "a", "(" * 149 + "a"],
 )  # fmt: skip
 def test_only_listed_operations_of_a_limited_length_are_read(source):

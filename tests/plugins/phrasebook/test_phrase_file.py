@@ -128,7 +128,7 @@ def test_a_mistake_has_its_line_and_its_cure(line, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not a phrase file"),
+        ("", "has no sentences"),
         (BOOK.replace("format 2", "format 3"), "newer nlgkit"),
         (BOOK.replace("format 2", "format 1, for model 7ddecfc6"), "another model"),
         (BOOK.replace("types row", "records"), "other inputs"),
