@@ -22,7 +22,7 @@ from nlgkit.errors import (
     UnsupportedError,
     unknown,
 )
-from nlgkit.files import located, write_text_atomically
+from nlgkit.files import located
 from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Written
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.model_file import damaged, read_model_file, write_model_file
@@ -166,12 +166,7 @@ class Model:
         return dict(self._written().unusable(read))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file or, where the name ends in `.txt` and there is one, the book."""
-        if Path(path).suffix.lower() == ".txt" and isinstance(self.engine, Written):
-            with write_text_atomically(Path(path)) as file:
-                file.write(self.book())
-        else:
-            write_model_file(Path(path), self._settings() | {"engine": self.engine.state()})
+        write_model_file(Path(path), self._settings() | {"engine": self.engine.state()})
 
     def _settings(self) -> dict[str, Any]:
         """All that is saved but the engine."""

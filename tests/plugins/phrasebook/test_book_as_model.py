@@ -35,13 +35,12 @@ def test_an_exported_book_writes_its_models_texts(cli, case):
     assert cli("phrases", "export", "book.txt").stdout == Path("book.txt").read_text("utf-8")
 
 
-def test_a_book_keeps_the_options_and_the_selector(tmp_path):
+def test_a_book_keeps_the_options_and_the_selector(written):
     harbour = ROOT / "docs" / "examples" / "harbour"
     model = nlgkit.train(
         harbour / "comments.csv", events=harbour / "events.csv", options={"partial": True}
     )
-    model.save(tmp_path / "book.txt")
-    book = nlgkit.load(tmp_path / "book.txt")
+    book = written(model.book())
     assert (book.options, book.schema) == (model.options, model.schema)
     assert book.selection.probabilities == model.selection.probabilities
 
