@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Generic, TypeAlias, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from nlgkit.domain import Input
 from nlgkit.errors import CannotSayError, InputError
@@ -28,6 +28,7 @@ class Request(Generic[T]):
     variants: int = 1
     vary: bool = False
     seed: int = 0
+    why: bool = False
 
 
 @frozen
@@ -51,6 +52,8 @@ def generate_batches(
 
 def _generate(model: Model, request: Request[T], batch: Iterable[Input]) -> Done[T]:
     answers = [(row, row.problem or _answer(model, request, row)) for row in batch]
+    if request.why:
+        answers = [(_traced(model, row, answer), answer) for row, answer in answers]
     problems = [(row.where, answer) for row, answer in answers if isinstance(answer, str)]
     return Done(len(answers), problems, request.render(answers))
 
@@ -60,6 +63,15 @@ def _answer(model: Model, request: Request[T], row: Input) -> Answer:
         return model.realise(row.records, request.variants, vary=request.vary, seed=request.seed)
     except (CannotSayError, InputError) as error:
         return str(error)
+
+
+def _traced(model: Model, row: Input, answer: Answer) -> Input:
+    if row.problem:
+        return row
+    trace = model.trace(row.records, None if isinstance(answer, str) else answer[0].text)
+    used = [f"line {number}: {sentence}" for number, sentence in trace.used.items()]
+    passed = [f"not line {number}: {reason}." for number, reason in trace.passed.items()]
+    return evolve(row, why=(*used, *(f"{need}." for need in trace.needs), *passed))
 
 
 # A worker process keeps its last model between batches. The caller's process never fills this.

@@ -36,6 +36,8 @@ class Input:
     columns: Mapping[str, Any]
     records: tuple[Record, ...] = ()
     problem: str | None = None
+    # What `generate --why` adds to the row.
+    why: tuple[str, ...] = ()
 
 
 @frozen

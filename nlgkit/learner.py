@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from attrs import field, frozen
@@ -43,6 +43,19 @@ class Generation:
     text: str
     spans: tuple[Span, ...] = ()
     unsaid: tuple[str, ...] = ()
+
+
+@frozen
+class Trace:
+    """How a book dealt with one input. The keys are the numbers of its lines."""
+
+    # The sentence that each line wrote, in the text's order, and why each other was passed over.
+    used: Mapping[int, str] = field(factory=dict)
+    passed: Mapping[int, str] = field(factory=dict)
+    # What the book lacks for a refused input, in words that like inputs share.
+    needs: tuple[str, ...] = ()
+    # The choices that were made within the lines.
+    branches: frozenset[Hashable] = field(default=frozenset(), repr=False)
 
 
 @frozen
@@ -99,6 +112,12 @@ class Written(Protocol):
 
     def unusable(self, read: Callable[[str, str], Value]) -> Mapping[int, str]:
         """The lines that can never apply, and why. `read` gives the value of a field's cell."""
+
+
+@runtime_checkable
+class Traceable(Protocol):
+    def trace(self, records: Sequence[Record], text: str | None, passed: bool = True) -> Trace:
+        """How it came to write this text, or to refuse. `passed` asks for the unused lines too."""
 
 
 @frozen

@@ -23,7 +23,7 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.files import located
-from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Written
+from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Trace, Traceable, Written
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.model_file import damaged, read_model_file, write_model_file
 from nlgkit.options import build_options, decoding_options
@@ -97,6 +97,30 @@ class Model:
     def explain(self, row: Any, *, vary: bool = False, seed: int = 0) -> Generation:
         """The text for a row, with the spans that tie its words to fields."""
         return self.realise(self.records(row), vary=vary, seed=seed)[0]
+
+    def why(self, row: Any, *, vary: bool = False, seed: int = 0) -> Trace:
+        """Which lines of the book made a row's text, and why each other one was passed over."""
+        records = self.records(row)
+        try:
+            text = self.realise(records, vary=vary, seed=seed)[0].text
+        except CannotSayError:
+            text = None
+        return self.trace(records, text)
+
+    def trace(self, records: tuple[Record, ...], text: str | None, passed: bool = True) -> Trace:
+        """`why`, for a text that `realise` gave, or for None where it refused."""
+        try:
+            return self.tracer().trace(records, text, passed)
+        except CannotSayError as error:
+            return Trace(needs=(str(error).removesuffix("."),))
+
+    def tracer(self) -> Traceable:
+        if not isinstance(self.engine, Traceable):
+            raise UnsupportedError(
+                f"This {self.learner_name} model does not choose its sentences by the lines of a "
+                "book. A phrasebook model of rows or events does."
+            )
+        return self.engine
 
     def records(self, row: Any) -> tuple[Record, ...]:
         """A row as this model's domain understands it."""

@@ -35,6 +35,9 @@ _BATCH, _PROBLEMS_SHOWN = 2000, 10
 )
 @click.option("--vary", is_flag=True, help="Vary the wording across rows, as --seed decides.")
 @click.option("--explain", is_flag=True, help="Show which words came from which field.")
+@click.option(
+    "--why", is_flag=True, help="Show which lines of the book were used, and why no other."
+)
 @shared.set_option
 @shared.lm_option
 @shared.encoding_option
@@ -49,6 +52,7 @@ def generate(
     variants: int,
     vary: bool,
     explain: bool,
+    why: bool,
     options: dict[str, object],
     lm: str | None,
     encoding: str,
@@ -62,15 +66,17 @@ def generate(
     options = options | ({"lm": lm} if lm else {})
     model = load(model_path, options=options, registry=registry)
     model.require("generate")
+    if why:
+        model.tracer()
     shared.protect_inputs(output, file, model_path, *shared.named_files(options))
     output = None if output == STDIN else output
-    writer = writer_for(output, Layout(variants > 1, explain))
+    writer = writer_for(output, Layout(variants > 1, explain, why))
     if output:
         check_replaceable(output, TEXT if output.suffix.lower() in ("", ".txt") else GENERATED)
     # Rows from a pipe are answered as they come.
     size = 1 if workers.local and not output and not file.is_file() else _BATCH
     batches = model.domain.read_batches(file, model.schema, encoding, size)
-    request = Request(writer.render, variants, vary, seed)
+    request = Request(writer.render, variants, vary, seed, why)
     count = failed = 0
 
     def watched() -> Iterator[object]:

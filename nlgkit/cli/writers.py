@@ -29,6 +29,7 @@ _NUMBER = re.compile(r"[-+]?[$£€]?[\d.,\u00a0 ]*\d([eE][-+]?\d+)?\s?[%$£€]
 class Layout:
     variants: bool
     explain: bool
+    why: bool = False
 
 
 class Writer(ABC, Generic[T]):
@@ -67,7 +68,8 @@ class _Lines(Writer[str]):
                 lines.append(_on_one_line(each.text))
                 if self.layout.explain:
                     lines += [f"  {_on_one_line(line)}" for line in _explanation(row, each)]
-            if self.layout.variants or self.layout.explain:
+            lines += [f"  {_on_one_line(line)}" for line in row.why]
+            if self.layout.variants or self.layout.explain or self.layout.why:
                 lines.append("")
         return encodable("".join(f"{line}\n" for line in lines))
 
@@ -86,6 +88,7 @@ class _JsonLines(_Lines):
         lines = []
         for row, answer in answers:
             added = {_free(name, row.columns): v for name, v in self._added(answer).items()}
+            added |= {_free("why", row.columns): row.why} if row.why else {}
             lines.append(json.dumps({**row.columns, **added}, ensure_ascii=False, default=str))
         return encodable("".join(f"{line}\n" for line in lines))
 
@@ -154,8 +157,9 @@ class _Table(Writer[_Block]):
 
 
 def _added_cells(row: Input, answer: Answer, layout: Layout) -> dict[str, str]:
+    why = {"why": "\n".join(row.why)} if row.why else {}
     if isinstance(answer, str):
-        return {"problem": _cell(answer)}
+        return {"problem": _cell(answer)} | why
     cells = {
         f"variant_{n}" if n > 1 else "generated": each.text for n, each in enumerate(answer, 1)
     }
@@ -163,7 +167,7 @@ def _added_cells(row: Input, answer: Answer, layout: Layout) -> dict[str, str]:
         cells["explanation"] = "\n".join(_explanation(row, answer[0]))
     if answer[0].unsaid:
         cells["unsaid"] = ", ".join(answer[0].unsaid)
-    return {name: _cell(text) for name, text in cells.items()}
+    return {name: _cell(text) for name, text in cells.items()} | why
 
 
 def _explanation(row: Input, generation: Generation) -> list[str]:

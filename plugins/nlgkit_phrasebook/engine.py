@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nlgkit.check import Verdict
 from nlgkit.errors import CannotSayError, unknown
 from nlgkit.language import Language
-from nlgkit.learner import Engine, Generation, Section, State
+from nlgkit.learner import Engine, Generation, Section, State, Trace
 from nlgkit.records import Record, Value, spell
 from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
 from nlgkit_phrasebook.book_file import sentence_numbers, write_book
@@ -29,6 +29,15 @@ if TYPE_CHECKING:
     from nlgkit_phrasebook.parsing import BookParser
 
 Texts = dict[str, dict[Slot, str | None]]
+
+
+class Given(NamedTuple):
+    """An input, as the book sees it."""
+
+    row: Row
+    places: Mapping[str, Sequence[Place]]
+    texts: Texts
+    situation: Situation
 
 
 class BookEngine(Engine):
@@ -60,13 +69,18 @@ class BookEngine(Engine):
     def lines(self) -> tuple[str, ...]:
         return self.source or tuple(write_book(self.book))
 
+    @cached_property
+    def line_numbers(self) -> list[int]:
+        """Of each template."""
+        return sentence_numbers(self.lines)
+
     def field_types(self) -> dict[str, str]:
         return field_types(self.book)
 
     def unusable(self, read: Callable[[str, str], Value]) -> dict[int, str]:
         from nlgkit_phrasebook.unusable import unusable
 
-        return unusable(self.book, sentence_numbers(self.lines), self.lexicon, read)
+        return unusable(self.book, self.line_numbers, self.lexicon, read)
 
     def edited(self, book: Book, language: Language) -> BookEngine:
         """This engine with another book."""
@@ -114,19 +128,14 @@ class RowEngine(BookEngine):
         }
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
-        row, places = self._row(records)
-        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
-        situation = self._situation(row, texts)
+        given = self.read(records)
         found: dict[str, Generation] = {}
         verdict = Verdict()
-        for plan in self._plans(situation, n):
-            unsaid = self.planner.names(plan.unsaid) if plan.unsaid else []
-            unsaid += [name for name in row if name not in self._duties]
-            if unsaid and not self.options.partial:
-                raise self._refusal(row, texts, situation, unsaid)
-            generation = self._write(plan, texts, places, unsaid)
-            owed = situation.required & ~plan.unsaid
-            if (verdict := self._check(generation.text, texts, owed, situation)).ok:
+        for plan in self.plans(given.situation, n):
+            if (unsaid := self.unsaid(plan, given.row)) and not self.options.partial:
+                raise self._refusal(given, unsaid)
+            generation = self.write(plan, given, unsaid)
+            if (verdict := self.check_plan(plan, generation.text, given)).ok:
                 found.setdefault(generation.text, generation)
                 if len(found) == n:
                     break
@@ -134,14 +143,16 @@ class RowEngine(BookEngine):
             return list(found.values())
         if not verdict.ok:
             raise CannotSayError(f"The text for this row fails the check: it {verdict}.")
-        raise self._refusal(row, texts, situation, [])
+        raise self._refusal(given, [])
 
     def check(self, records: Sequence[Record], text: str) -> Verdict:
         """Check any text against an input."""
-        row, _ = self.filler.row(records, self.ignored)
-        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
-        situation = self._situation(row, texts)
-        return self._check(text, texts, situation.required, situation)
+        return self.check_plan(Plan((), 0), text, self._given(records))
+
+    def trace(self, records: Sequence[Record], text: str | None, passed: bool = True) -> Trace:
+        from nlgkit_phrasebook.tracing import Tracer
+
+        return Tracer(self, records).trace(text, passed)
 
     def parse(self, text: str) -> tuple[Record, ...]:
         return self._parser.parse(text)
@@ -152,17 +163,22 @@ class RowEngine(BookEngine):
 
         return BookParser(self.book, self.lexicon)
 
-    def _row(self, records: Sequence[Record]) -> tuple[Row, Mapping[str, Sequence[Place]]]:
+    def read(self, records: Sequence[Record]) -> Given:
         layout = self.book.layout
         if len(records) != 1 and not layout.qualified:
             raise CannotSayError(f"This model says one record at a time, not {len(records)}.")
         if len(layout.types) > 1 and records[0].type not in layout.types:
             known = ", ".join(layout.types)
             raise CannotSayError(f"No example is of type {records[0].type!r}. Known: {known}.")
-        row, places = self.filler.row(records, self.ignored)
-        if not row or (TYPE in row and TYPE not in self._duties):
+        given = self._given(records)
+        if not given.row or (TYPE in given.row and TYPE not in self._duties):
             raise CannotSayError("The row has no values to say.")
-        return row, places
+        return given
+
+    def _given(self, records: Sequence[Record]) -> Given:
+        row, places = self.filler.row(records, self.ignored)
+        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
+        return Given(row, places, texts, self._situation(row, texts))
 
     def _situation(self, row: Row, texts: Texts) -> Situation:
         failed = self.checklist.failed(row)
@@ -176,14 +192,17 @@ class RowEngine(BookEngine):
         unwritable = [slot for own in texts.values() for slot, text in own.items() if not text]
         return Situation(failed, given, required, preferred, frozenset(unwritable))
 
-    def _plans(self, situation: Situation, n: int) -> Iterator[Plan]:
+    def plans(self, situation: Situation, n: int) -> Iterator[Plan]:
         """The best plans and then, for texts that are equal or fail the check, some more."""
         yield from self.planner.plans(situation, n)
         yield from self.planner.plans(situation, 2 * n + SPARE_PLANS)
 
-    def _write(
-        self, plan: Plan, texts: Texts, places: Mapping[str, Sequence[Place]], unsaid: list[str]
-    ) -> Generation:
+    def unsaid(self, plan: Plan, row: Row) -> list[str]:
+        owed = self.planner.names(plan.unsaid) if plan.unsaid else []
+        return owed + [name for name in row if name not in self._duties]
+
+    def write(self, plan: Plan, given: Given, unsaid: Sequence[str] = ()) -> Generation:
+        _, places, texts, _ = given
         text, spans = write(
             [sentence.form.pieces for sentence in plan.sentences],
             lambda slot: texts[slot.name][slot] or "",
@@ -195,16 +214,18 @@ class RowEngine(BookEngine):
         fields = (at.field or name for name in unsaid for at in places.get(name, ()))
         return Generation(text, spans, tuple(dict.fromkeys(fields)) if unsaid else ())
 
-    def _check(self, text: str, texts: Texts, owed: int, situation: Situation) -> Verdict:
+    def check_plan(self, plan: Plan, text: str, given: Given) -> Verdict:
+        """The check of a text, which need not say what its plan leaves out."""
+        _, _, texts, situation = given
+        owed = situation.required & ~plan.unsaid
         forms = {name: filter(None, set(own.values())) for name, own in texts.items()}
         return self.checker.check(text, forms, self.planner.names(owed), situation.failed)
 
-    def _refusal(
-        self, row: Row, texts: Texts, situation: Situation, unsaid: list[str]
-    ) -> CannotSayError:
+    def _refusal(self, given: Given, unsaid: list[str]) -> CannotSayError:
         from nlgkit_phrasebook.syntax import show_condition
 
-        cure = "Add an example like this row, or a sentence (`nlgkit phrases`)."
+        row, _, texts, situation = given
+        cure = "Add an example like this row, or add a sentence to the book."
         if not unsaid:
             failed, lacking = self.planner.nearest_opener(situation)
             needs = [*map(show_condition, self.checklist.conditions(failed))]

@@ -1,0 +1,94 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import nlgkit
+from nlgkit.check import Verdict
+
+BOOK = """\
+column name: required string
+column price: required number
+column colour: required category [codes tbc]
+column note: optional string
++ {name} is {colour} and costs {price}. [if price < 100] [first]
++ {name} is {colour}, at {price}. [if price < 100] [first]
++ {name} is {colour}. [if price > 1000] [first]
++ {name} has a note: {note}. [if price > 0]
++ Note: {note}. [later] [cost 1]
++ Lovely {note}! [first]
++ It costs {price}. [later]
+"""
+ROW = {"name": "Ash", "price": 5, "colour": "red", "note": "new"}
+
+
+def test_each_line_is_used_or_has_its_reason(written):
+    trace = written(BOOK).why(ROW | {"note": ""})
+    assert trace.used == {5: "Ash is red and costs 5."}
+    assert trace.passed == {
+        6: "line 5 says name, price, colour instead",
+        7: "it needs price > 1000 (price is '5')",
+        8: "it needs a value for note",
+        9: "it needs a value for note",
+        10: "it needs a value for note",
+        11: "line 5 says name, price, colour instead",
+    }
+
+
+def test_lines_that_fit_and_are_not_used(written):
+    passed = written(BOOK).why(ROW).passed
+    assert passed[8].endswith("a column is said once. To repeat one, write {name|again}")
+    assert passed[9] == "the text need not say note"
+    assert passed[10] == "line 5 opens the text"
+
+
+@pytest.mark.parametrize(
+    ("change", "need"),
+    [
+        ({"price": 500, "note": ""}, "No sentence opens a text where price > 100"),
+        ({"price": 500}, "No sentence says colour where price > 100"),
+        ({"colour": "tbc"}, "No sentence says colour where colour = 'tbc'"),
+    ],
+)
+def test_a_refused_row_has_needs(written, change, need):
+    trace = written(BOOK).why(ROW | change)
+    assert trace.needs == (need,) and not trace.used and len(trace.passed) == 7
+
+
+def test_a_line_whose_text_fails_the_check(written, monkeypatch):
+    model = written(BOOK)
+    fault = Verdict(unbacked=("costs",))
+    monkeypatch.setattr(
+        model.engine.checker, "check", lambda text, *_: fault if "costs" in text else Verdict()
+    )
+    trace = model.why(ROW)
+    assert list(trace.used) == [6] and "fails the check: it has no backing" in trace.passed[5]
+
+
+def test_a_varied_text_is_traced_to_its_own_line(written):
+    model = written(BOOK)
+    traces = [model.why(ROW, vary=True, seed=seed) for seed in range(12)]
+    texts = [model.generate(ROW, vary=True, seed=seed) for seed in range(12)]
+    assert [" ".join(each.used.values()) for each in traces] == texts
+    assert len({min(each.used) for each in traces}) > 1
+
+
+def test_a_learned_models_numbers_are_those_of_its_export():
+    model = nlgkit.train([{"name": n, "text": f"Meet {n}."} for n in ["Ann", "Bo", "Cy", "Di"]])
+    (number,) = model.why({"name": "Ed"}).used
+    assert model.book().splitlines()[number - 1].startswith("+ Meet {name}.")
+
+
+def test_why_in_each_format(cli, written):
+    written(BOOK)
+    Path("rows.csv").write_text("name,price,colour\nAsh,5,red\nBo,500,red\n")
+    for name in ("out.csv", "out.jsonl"):
+        assert cli("generate", "book.txt", "rows.csv", "--why", "-o", name).exit_code == 1
+    table = list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines(True)))
+    lines = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+    assert [row["why"].splitlines() for row in table] == [row["why"] for row in lines]
+    assert [row["why"][0] for row in lines] == [
+        "line 5: Ash is red and costs 5.",
+        "No sentence opens a text where price > 100.",
+    ]
