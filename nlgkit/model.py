@@ -7,7 +7,7 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 import attrs
 from attrs import evolve, field, frozen
@@ -80,15 +80,33 @@ class Model:
         """The text for a row. Raises `CannotSayError` when there is no faithful one."""
         return self.explain(row, vary=vary, seed=seed).text
 
-    def generate_many(self, rows: Any, *, vary: bool = False, seed: int = 0) -> list[str]:
-        """A text for each row of an iterable or a DataFrame, in order."""
-        texts = []
+    @overload
+    def generate_many(
+        self, rows: Any, *, vary: bool = ..., seed: int = ..., return_errors: Literal[False] = ...
+    ) -> list[str]: ...
+
+    @overload
+    def generate_many(
+        self, rows: Any, *, vary: bool = ..., seed: int = ..., return_errors: bool
+    ) -> list[str | NlgkitError]: ...
+
+    def generate_many(
+        self, rows: Any, *, vary: bool = False, seed: int = 0, return_errors: bool = False
+    ) -> list[Any]:
+        """A text for each row of an iterable or a DataFrame, in order.
+
+        With `return_errors`, a row that is refused or unreadable has its error in place of a text.
+        """
+        results: list[str | NlgkitError] = []
         for number, row in enumerate(as_rows(rows), 1):
             try:
-                texts.append(self.generate(row, vary=vary, seed=seed))
+                results.append(self.generate(row, vary=vary, seed=seed))
             except (CannotSayError, InputError) as error:
-                raise type(error)(f"Row {number}: {error}") from None
-        return texts
+                if not return_errors:
+                    raise type(error)(f"Row {number}: {error}") from None
+                # A new error holds no frames, which would keep each refused row's work in memory.
+                results.append(type(error)(*error.args))
+        return results
 
     def variants(self, row: Any, n: int) -> list[str]:
         """Up to `n` distinct texts, best first."""

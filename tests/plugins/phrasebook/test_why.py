@@ -92,3 +92,12 @@ def test_why_in_each_format(cli, written):
         "line 5: Ash is red and costs 5.",
         "No sentence opens a text where price > 100.",
     ]
+
+
+def test_generate_many_can_go_on_past_a_refusal(written):
+    model, rows = written(BOOK), [ROW | {"price": 500}, ROW]
+    refusal, text = model.generate_many(rows, return_errors=True)
+    assert isinstance(refusal, nlgkit.CannotSayError) and "price < 100" in str(refusal)
+    assert text == model.generate(ROW)
+    with pytest.raises(nlgkit.CannotSayError, match=r"^Row 1: "):
+        model.generate_many(rows)
