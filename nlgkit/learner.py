@@ -155,6 +155,8 @@ class Learner(ABC, Generic[OptionsT]):
 
     # An attrs class whose fields are declared with `nlgkit.option`.
     options: type[Any] = NoOptions
+    # Whether its engines are `Written`. It then has `read_book` and `merge_book`.
+    has_book = False
 
     def refusal(self, dataset: Dataset) -> str | None:
         """Why this learner cannot learn from this data, if so: "it needs flat records"."""
@@ -177,3 +179,7 @@ class Learner(ABC, Generic[OptionsT]):
     ) -> Engine:
         """The `Written` engine that has these lines, alone or in place of those of `old`."""
         raise UnsupportedError("This learner has no book. The phrasebook has one.")
+
+    def merge_book(self, engine: Engine, lines: Sequence[str]) -> tuple[list[str], Section]:
+        """A user's book with what an engine has newly learned, and a report on the two."""
+        raise NotImplementedError

@@ -21,6 +21,7 @@ from nlgkit.model import DEFAULT_LEARNER as DEFAULT_LEARNER
 from nlgkit.model import Model, Selection, as_rows
 from nlgkit.options import build_options
 from nlgkit.registry import Registry
+from nlgkit.revision import Revision
 
 DEFAULT_SELECTOR = "igsl"
 
@@ -138,6 +139,7 @@ def train(
     selector: str = DEFAULT_SELECTOR,
     options: Mapping[str, object] | None = None,
     domain_options: Mapping[str, object] | None = None,
+    phrases: str | os.PathLike[str] | None = None,
     encoding: str = UTF8,
     seed: int = 0,
     registry: Registry | None = None,
@@ -146,12 +148,14 @@ def train(
     """Learn from a path, a list of dicts or a DataFrame; with no `data`, from the domain's corpus.
 
     `text` names a table's text column. `events` is a second table, of timed events that the texts
-    comment on. `options` are the learner's.
+    comment on. `options` are the learner's. `phrases` is a book whose edits are to be kept.
     """
     registry = registry or Registry()
     recipe = Recipe.checked(registry, domain, learner, options, selector)
+    revision = Revision.checked(registry, learner, phrases)
     named = {k: v for k, v in (("text", text), ("events", events)) if v is not None}
     source, _ = open_source(registry, domain, data, {**(domain_options or {}), **named}, encoding)
     reader = registry.domain(domain)
     gold = reader.gold(source) if recipe.needs_gold(registry) else Gold()
-    return recipe.fit(reader.read(source), gold, Context(registry, seed, progress))[0]
+    dataset, context = reader.read(source), Context(registry, seed, progress)
+    return revision.apply(recipe.fit(dataset, gold, context)[0], dataset, context)

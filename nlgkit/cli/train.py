@@ -16,6 +16,7 @@ from nlgkit.experiment import evaluate
 from nlgkit.file_kinds import MODEL, check_replaceable
 from nlgkit.learner import Context, Section
 from nlgkit.registry import Registry
+from nlgkit.revision import Revision
 from nlgkit.scoring import Output
 from nlgkit.training import DEFAULT_DOMAIN, DEFAULT_LEARNER, Recipe, open_source
 
@@ -35,6 +36,12 @@ _SHOWN = 5
 @shared.learner_options
 @shared.domain_options
 @shared.selector_option
+@click.option(
+    "--phrases",
+    type=click.Path(path_type=Path),
+    metavar="BOOK",
+    help="Keep this book's own lines, edits and deletions.",
+)
 @click.option("--test/--no-test", default=True, help="Also test on held-out rows of a table.")
 @shared.encoding_option
 @shared.seed_option
@@ -49,6 +56,7 @@ def train(
     options: dict[str, object],
     domain_options: dict[str, object],
     selector: str,
+    phrases: Path | None,
     test: bool,
     encoding: str,
     seed: int,
@@ -60,6 +68,7 @@ def train(
         raise click.UsageError("Give a table to learn from, or --domain.")
     domain = domain or DEFAULT_DOMAIN
     recipe = Recipe.checked(registry, domain, learner, options, selector)
+    revision = Revision.checked(registry, learner, phrases)
     source, corpus = open_source(registry, domain, file or data, domain_options, encoding)
     shared.protect_inputs(output, source.path, *shared.named_files(domain_options | options))
     check_replaceable(output, MODEL)
@@ -70,9 +79,10 @@ def train(
     gold = reader.gold(source) if recipe.needs_gold(registry) else Gold()
     with progress_bars() as progress:
         context = Context(registry, seed, progress)
-        model, _ = recipe.fit(dataset, gold, context)
+        model = revision.apply(recipe.fit(dataset, gold, context)[0], dataset, context)
         model.save(output)
-        testable = domain == DEFAULT_DOMAIN and "generate" in model.abilities
+        # No row is held out from a book that was revised with all of them in sight.
+        testable = domain == DEFAULT_DOMAIN and "generate" in model.abilities and not revision
         tested = _test(recipe, dataset, context) if test and testable else []
     read = Section("Data", ("",), [(line,) for line in dataset.notes])
     print_sections(section for section in [read, *model.report, *tested] if section.rows)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.rows import Layout
@@ -49,6 +49,14 @@ class Phrase:
 
     def slots(self) -> Iterator[Slot]:
         return (part for each in self.walk() for part in each.parts if isinstance(part, Slot))
+
+    def with_slots(self, change: Callable[[Slot], Slot]) -> Phrase:
+        def changed(part: Part) -> Part:
+            if isinstance(part, Choice):
+                return Choice(tuple(each.with_slots(change) for each in part.branches))
+            return change(part) if isinstance(part, Slot) else part
+
+        return evolve(self, parts=tuple(map(changed, self.parts)))
 
 
 @frozen(cache_hash=True)

@@ -1,7 +1,7 @@
 """The book as text that a person can read and edit. `read_book` undoes `write_book`."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast, get_args
 
 from attrs import evolve
@@ -58,7 +58,7 @@ _EXAMPLES = {
 _MAX_LINE = 100 * MAX_TEXT_CHARACTERS
 _MAX_COST = 1e6
 _MAX_LINES, _MAX_COMPUTED = 50_000, 1_000
-# The core reads the first of these lines, and `merging` the second.
+# The core reads the first of these lines, and `fingerprints` the second.
 _ELSEWHERE = ("model {", "learned ")
 
 
@@ -181,6 +181,28 @@ def read_numbered(numbered: Iterable[tuple[int, str]]) -> Book:
             except InputError as error:
                 raise LineError(number, str(error)) from None
     return with_signs(reader.book())
+
+
+def without_faults(
+    lines: Sequence[str], droppable: Container[str]
+) -> tuple[list[str], Book, dict[str, str]]:
+    """The lines less the droppable ones that have a mistake, their book, and each mistake."""
+    kept, faults = list(lines), dict[str, str]()
+    while True:
+        try:
+            return kept, read_book(kept), faults
+        except LineError as error:
+            if kept[error.number - 1] not in droppable:
+                raise
+            faults[kept.pop(error.number - 1)] = error.cause
+
+
+def defined_by(line: str) -> tuple[str, str] | None:
+    """A definition's first word and name."""
+    if not (match := _DEFINITION.fullmatch(line.partition("##")[0].strip())):
+        return None
+    word, name = line.split()[0], read_name(match[1])
+    return (word, name.casefold() if word in lexicon.KINDS else name) if word in _EXAMPLES else None
 
 
 def _split(line: str) -> tuple[str, str, str]:

@@ -67,7 +67,9 @@ class BookEngine(Engine):
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
-        return self.source or tuple(write_book(self.book))
+        from nlgkit_phrasebook.fingerprints import with_learned
+
+        return self.source or with_learned(self.book)
 
     @cached_property
     def line_numbers(self) -> list[int]:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from nlgkit.dataset import Dataset, Schema, Scope
 from nlgkit.errors import InputError
-from nlgkit.learner import Context, Engine, Learner, State, Training
+from nlgkit.learner import Context, Engine, Learner, Section, State, Training
 from nlgkit.records import is_nested
 from nlgkit.registry import Registry
 from nlgkit_phrasebook.options import Options
@@ -14,6 +14,7 @@ from nlgkit_phrasebook.options import Options
 
 class PhrasebookLearner(Learner[Options]):
     options = Options
+    has_book = True
 
     def refusal(self, dataset: Dataset) -> str | None:
         records = (record for example in dataset.examples for record in example.records)
@@ -74,3 +75,14 @@ class PhrasebookLearner(Learner[Options]):
         from nlgkit_phrasebook.opening import open_book
 
         return open_book(lines, old, options, registry)
+
+    def merge_book(self, engine: Engine, lines: Sequence[str]) -> tuple[list[str], Section]:
+        from nlgkit_phrasebook.merging import merge
+        from nlgkit_phrasebook.opening import row_engine
+
+        merged = merge(lines, row_engine(engine).book)
+        note = (
+            f"Kept {merged.kept:,} sentences of yours, and added {merged.learned:,} learned ones. "
+            f"Left out {merged.left_out:,} that you had changed or deleted."
+        )
+        return merged.lines, Section("Your book", ("",), [(note,)])

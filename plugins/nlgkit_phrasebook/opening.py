@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nlgkit.errors import InputError
+from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.language import Language
 from nlgkit.learner import Engine
 from nlgkit.registry import Registry
@@ -30,6 +30,15 @@ def open_book(
             "Load this book into it, with `nlgkit phrases import`."
         )
     return RowEngine(book, language, options, lines)
+
+
+def row_engine(engine: Engine) -> RowEngine:
+    if not isinstance(engine, RowEngine):
+        raise UnsupportedError(
+            "A model that selects among records takes no new sentences. "
+            "Correct or delete its own with `nlgkit phrases`."
+        )
+    return engine
 
 
 def check_fits(book: Book, old: Book) -> None:

@@ -1,12 +1,13 @@
 """What a line that the user wrote leaves to be understood: signs, and its columns' types."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from attrs import evolve
 
 from nlgkit.language import Language
 from nlgkit.records import Number
-from nlgkit_phrasebook.book import Book, Choice, Part, Phrase, Slot, Template
+from nlgkit_phrasebook.book import Book, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.formats.filters import read_filters
@@ -30,23 +31,18 @@ def with_signs(book: Book) -> Book:
     `{change|size}` is the column's usual number, less its sign.
     """
 
-    def part(old: Part, sentence: Phrase) -> Part:
-        if isinstance(old, Choice):
-            return Choice(tuple(phrase(each, sentence) for each in old.branches))
-        if isinstance(old, str):
-            return old
-        usual = book.columns[old.name].format
-        if old.format == ("size",):
-            return old._replace(format=tuple(dict.fromkeys(["size", *usual])))
-        if not old.format and "size" in usual and not _tests_sign(sentence, old.name, book):
-            return old._replace(format=tuple(f for f in usual if f != "size") or ("times 1",))
-        return old
-
-    def phrase(old: Phrase, sentence: Phrase) -> Phrase:
-        return evolve(old, parts=tuple(part(each, sentence) for each in old.parts))
+    def signed(sentence: Phrase, slot: Slot) -> Slot:
+        usual = book.columns[slot.name].format
+        if slot.format == ("size",):
+            return slot._replace(format=tuple(dict.fromkeys(["size", *usual])))
+        if not slot.format and "size" in usual and not _tests_sign(sentence, slot.name, book):
+            return slot._replace(format=tuple(f for f in usual if f != "size") or ("times 1",))
+        return slot
 
     templates = (
-        evolve(each, phrase=phrase(each.phrase, each.phrase)) if is_own(each) else each
+        evolve(each, phrase=each.phrase.with_slots(partial(signed, each.phrase)))
+        if is_own(each)
+        else each
         for each in book.templates
     )
     return evolve(book, templates=tuple(templates))
