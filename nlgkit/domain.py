@@ -102,6 +102,9 @@ class Domain(ABC):
     def check_corpus(self, folder: Path) -> None:  # noqa: B027
         """Raise `InputError` if a download that has no checksum is not the corpus."""
 
+    def check_schema(self, schema: Schema) -> None:  # noqa: B027
+        """Raise `ValueError` if a model file's `schema.details` are not as `read` makes them."""
+
     def rescorings(self, fold: Fold, texts: Sequence[str]) -> Iterable[Rescoring]:
         """Further scores of the texts generated for `fold.items`."""
         return ()

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from nlgkit.check import Verdict
 from nlgkit.dataset import Dataset, Schema
 from nlgkit.errors import UnsupportedError
-from nlgkit.options import NoOptions
+from nlgkit.options import NoOptions, checked_seed
 from nlgkit.records import Record, Value
 from nlgkit.registry import Registry
 
@@ -136,7 +136,7 @@ class Context:
     """What a learner may use while it trains."""
 
     registry: Registry = field(factory=Registry)
-    seed: int = 0
+    seed: int = field(default=0, converter=checked_seed)
     progress: Progress | None = None
 
     def track(self, steps: Sequence[T], task: str) -> Iterable[T]:

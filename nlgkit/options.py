@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import attrs
@@ -52,6 +53,12 @@ def build_options(kind: type[T], values: Mapping[str, object], owner: str) -> T:
         return kind(**chosen)
     except ValueError as error:
         raise InputError(f"Wrong option of {owner}: {error.args[0]}.") from None
+
+
+def checked_seed(seed: int) -> int:
+    if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
+        raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
+    return int(seed)
 
 
 def decoding_options(kind: type) -> list[str]:

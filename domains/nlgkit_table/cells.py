@@ -2,10 +2,11 @@
 
 import math
 import re
+import struct
 import unicodedata
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from functools import lru_cache
-from numbers import Number
 from typing import Any, Self, TypeAlias
 
 from nlgkit.errors import InputError
@@ -25,10 +26,24 @@ _INVISIBLE = re.compile(
     "\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 _NUMBERED = re.compile(r"(.*\D)[._ #]\d+")
+# People seldom type a longer number than this.
+_TYPED_LENGTH = 12
 
 
 class Numeral(str):
     """A number that came as a number, so its decimal mark is a point in any country."""
+
+
+class ClockTime(str):
+    """A time that came as a time, so it is known what the 12 in 12:30 counts."""
+
+    seconds: float
+
+    @classmethod
+    def of(cls, spelling: str, seconds: float) -> Self:
+        time = cls(spelling)
+        time.seconds = seconds
+        return time
 
 
 class SpeltFloat(float):
@@ -46,7 +61,7 @@ class SpeltFloat(float):
 def clean(value: Any, depth: int = 0) -> Cell:
     """A value from any kind of file, or from Python, as text or as a list of texts."""
     if isinstance(value, str):
-        return value if isinstance(value, Numeral) else _clean_text(value)
+        return value if isinstance(value, Numeral | ClockTime) else _clean_text(value)
     if value is None:
         return None
     if isinstance(value, bool):
@@ -59,10 +74,11 @@ def clean(value: Any, depth: int = 0) -> Cell:
         return tuple(filter(None, (clean(each, depth + 1) for each in items))) or None
     if getattr(value, "ndim", 0):  # a numpy array
         return clean(list(value), depth)
-    if isinstance(value, Number):  # a Decimal, or a number of numpy's
-        return (
-            None if (text := _clean_text(str(value))) is None else Numeral(text.removesuffix(".0"))
-        )
+    if isinstance(value, Decimal):
+        return _decimal(value)
+    if (kind := getattr(getattr(value, "dtype", None), "kind", None)) in ("i", "u", "f"):
+        # Only numpy's own spelling of a float32 has no spurious digits.
+        return _numeral(float(str(value)) if kind == "f" else int(value))
     return _clean_text(str(value))
 
 
@@ -77,13 +93,45 @@ def _clean_text(text: str) -> str | None:
 
 
 def _numeral(number: float) -> Numeral | None:
-    if isinstance(number, SpeltFloat):
+    # Longer spellings are a computer's, as 0.30000000000000004 is.
+    if isinstance(number, SpeltFloat) and len(number.spelling.strip("-0.")) <= 16:
         return Numeral(number.spelling)
     if abs(number) > 1e300:
         raise InputError("A number must be finite.")
     if isinstance(number, int):
         return Numeral(number)
-    return None if math.isnan(number) else Numeral(f"{number:.15g}")
+    if math.isnan(number):
+        return None
+    text = f"{number:.15g}"
+    if len(text.strip("-0.")) > _TYPED_LENGTH and "." in text:
+        text = _single_precision(number) or text
+    return _decimal(Decimal(text)) if "e-" in text else Numeral(text)
+
+
+def _single_precision(number: float) -> str | None:
+    """33.2 for 33.20000076293945, which is what a float32 becomes when it is widened."""
+
+    def narrowed(value: float) -> float:
+        return float(struct.unpack("f", struct.pack("f", value))[0])
+
+    if abs(number) > 1e7 or narrowed(number) != number:
+        return None
+    spellings = (f"{number:.{digits}g}" for digits in range(6, 10))
+    return next(each for each in spellings if narrowed(float(each)) == number)
+
+
+def _decimal(number: Decimal) -> Numeral | None:
+    """With no power of ten. Past two places, trailing zeros are only a database's padding."""
+    if number.is_nan():
+        return None
+    if number.is_infinite():
+        raise InputError("A number must be finite.")
+    if number and not -15 <= number.adjusted() < 15:
+        return Numeral(number)
+    whole, _, places = format(number if number.adjusted() in range(-15, 15) else 0, "zf").partition(
+        "."
+    )
+    return Numeral(f"{whole}.{places.rstrip('0') if len(places) > 2 else places}".rstrip("."))
 
 
 def fold(category: str) -> str:

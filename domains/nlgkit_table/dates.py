@@ -6,17 +6,24 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 
 from nlgkit.errors import InputError
+from nlgkit_table.months import in_english
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 
-_TIME = (
-    r"(?:(?:T|,? +| at )(?P<time>\d{1,2}:\d\d[-+:.,\d ]*(?:[AaPp]\.?[Mm]\.?)? ?(?:Z|UTC|GMT)?))?"
-)
+_ZONE = r"Z|UTC|GMT|[-+]\d{4}"
+_TIME = rf"(?:(?:T|,? +| at )(?P<time>\d\d?:\d\d[-+:.,\d ]*(?:[AaPp]\.?[Mm]\.?)? ?(?:{_ZONE})?))?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年](\d\d?)[-/.月](\d\d?)日?{_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)(?P<mark>[-/]|\. ?)(\d\d?)(?P=mark)(\d{{4}}|\d\d){_TIME}")
 _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_DAY_AND_YEAR = re.compile(r"\b\d{4}\b|\d[- ][A-Za-z]{3}[- ]\d\d\b")
-_LONGEST = 50
+# A word, with two numbers that could be a day and a year.
+_NAME = r"[^\W\d_]{3}"
+_NAMED = re.compile(
+    rf"(?=.*{_NAME})(?:(?=.*(?<!\d)\d\d?(?!\d)).*(?<!\d)\d{{4}}(?!\d)"
+    rf"|.*\d\.?([-/ ]?){_NAME}[^\W\d_]*\.?\1'?\d\d\b|{_NAME}\S* \d\d?\w*, '?\d\d\b)"
+)
+# `GMT+0200` is two hours ahead, as people mean it. POSIX, and so dateutil, would put it behind.
+_OFFSET = re.compile(r" ?\(?(?:GMT|UTC?) ?([-+−]) ?(\d\d?)(?::?(\d\d))?\)?(?: \(.*\))?$", re.I)
+_LONGEST = 100
 # With nothing else to go by, two-digit years run from 1969 to 2068.
 _PIVOT = 2018
 
@@ -38,7 +45,7 @@ def read_date(cell: str, order: str = "") -> datetime | None:
 def in_century(moment: datetime, cell: str, year: int) -> datetime:
     """Where the cell has two digits for its year, the date in the century nearest `year`."""
     # Four digits after a clock time are its zone or a fraction of a second.
-    if re.search(r"\d{4}", re.sub(r":\d\d(\.\d+)?( ?[-+]\d{4})?", "", cell)):
+    if re.search(r"\d{4}", re.sub(r":\d\d(\.\d+)?[ A-Za-z]*([-+]\d{4}\b)?", "", cell)):
         return moment
     try:
         return moment.replace(moment.year + 100 * ((year - moment.year + 50) // 100))
@@ -59,12 +66,12 @@ def write_date(moment: datetime) -> str:
 
 
 @lru_cache(maxsize=4096)
-def date_readings(cell: str) -> dict[str, datetime]:
+def date_readings(cell: str, *, translate: bool = True) -> dict[str, datetime]:
     """The dates that a cell could be, by the order that each implies, if it implies one."""
     found = {}
     if len(cell) > _LONGEST:
         return {}
-    cell = unicodedata.normalize("NFKC", cell)
+    cell = _OFFSET.sub(_offset, unicodedata.normalize("NFKC", cell))
     if match := _YEAR_FIRST.fullmatch(cell):
         found[""] = _moment(match[1], match[2], match[3], match["time"])
     elif match := _YEAR_LAST.fullmatch(cell):
@@ -78,10 +85,17 @@ def date_readings(cell: str) -> dict[str, datetime]:
         found["" if dotted else DAY_FIRST] = _moment(year, second, first, time)
         if not dotted:
             found[MONTH_FIRST] = _moment(year, first, second, time)
-    elif _MONTH.search(cell) and _DAY_AND_YEAR.search(cell):
-        moment = _parse(cell)
+    elif _NAMED.match(cell):
+        # In "mar. 4 nov. 2021", the first is a French weekday.
+        moment = _parse(cell) if len(_MONTH.findall(cell)) == 1 else None
+        if not moment and translate and (english := in_english(cell)):
+            moment = _parse(english)
         found[""] = moment and in_century(moment, cell, _PIVOT)
     return {order: moment for order, moment in found.items() if moment}
+
+
+def _offset(zone: re.Match[str]) -> str:
+    return f" {zone[1].replace('−', '-')}{zone[2]:0>2}{zone[3] or '00'}"
 
 
 def _moment(year: str, month: str, day: str, time: str | None) -> datetime | None:

@@ -63,6 +63,12 @@ class Table(Domain):
         parses = tuple(Example(item.id, item.references[0], item.records) for item in items)
         return [Fold("test", dataset, items, Gold(parses=parses))]
 
+    def check_schema(self, schema: Schema) -> None:
+        import cattrs
+
+        if cattrs.Converter().structure(schema.details, Layout) != schema.details:
+            raise ValueError("A table's layout has a value of the wrong type.")
+
     def with_fields(self, schema: Schema, types: Mapping[str, str]) -> Schema:
         layout = _layout(schema) or new_layout({}, (), TableOptions(), semicolons=False)
         return evolve(schema, details=dict(with_columns(layout, types)))

@@ -145,7 +145,7 @@ def _delimited_rows(lines: Iterator[str], known: Collection[str]) -> Iterator[Ro
             break
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _fit(_split(head, each)))
-        start = _header_index(_split(head, delimiter))
+        start = _find_header(_split(head, delimiter), len(head))
     return _table(islice(_records(chain(head, lines), delimiter), start, None), delimiter)
 
 
@@ -176,6 +176,17 @@ def _named(record: Sequence[Any], known: Collection[str]) -> int:
 
 def _filled(record: Sequence[Any]) -> int:
     return sum(1 for cell in record if str(cell).strip())
+
+
+def _find_header(records: Sequence[Sequence[Any]], lines: int) -> int:
+    """The header's index, where no known column marks it."""
+    index = _header_index(records)
+    if lines >= _HEAD and _filled(records[index]) < 2 and not _named(records[index], [INPUT]):
+        raise InputError(
+            f"The first {_HEAD} lines hold no header of several columns. If it stands lower, "
+            f"delete the lines above it: the limit is {_HEAD - 1}."
+        )
+    return index
 
 
 def _header_index(records: Sequence[Sequence[Any]]) -> int:
@@ -240,7 +251,8 @@ def _header(record: Sequence[Any]) -> list[str]:
 def _grid_rows(grid: Sequence[Sequence[Any]], known: Collection[str]) -> Iterator[Row]:
     head = grid[:_HEAD]
     start = next((i for i, record in enumerate(head) if _named(record, known)), None)
-    return _table(islice(enumerate(grid, 1), _header_index(head) if start is None else start, None))
+    start = _find_header(head, len(head)) if start is None else start
+    return _table(islice(enumerate(grid, 1), start, None))
 
 
 def _workbook_rows(path: Path, known: Collection[str], sheet: str) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import fmean
+from statistics import fmean, median_high
 from typing import TypeAlias, TypeVar, cast, get_args
 
 from nlgkit.errors import InputError, unknown
@@ -91,14 +91,23 @@ def _infer(name: str, uses: Uses, given: str) -> Column:
     kind = _type(name, counts, sample_evenly(found)) if given in ("", "list") else cast(Type, given)
     column = plain_column(name, kind)
     column["separator"] = separator
-    if kind == "date":
-        moments = (each for item in counts for each in date_readings(one_line(item)).values())
-        if years := sorted(each.year for each in moments):
-            column["year"] = years[len(years) // 2]
+    if kind == "date" and (year := _middle_year(found)):
+        column["year"] = year
     if kind == "category":
         for item, _ in counts.most_common():
             column["spellings"].setdefault(fold(item), one_line(item))
     return column
+
+
+def _middle_year(uses: Items) -> int | None:
+    """Where texts spell out the years, they tell whether `25/03/55` is in 1955 or 2055."""
+    years, spelt = [], []
+    for cell, text in dict(uses).items():
+        for moment in date_readings(one_line(cell)).values():
+            years.append(moment.year)
+            centuries = (moment.year - 100, moment.year, moment.year + 100)
+            spelt += [year for year in centuries if re.search(rf"(?<!\d){year}(?!\d)", text)]
+    return median_high(spelt if 2 * len(spelt) >= len(years) else years) if years else None
 
 
 def _separator(uses: Uses, is_list: bool) -> str:
@@ -147,7 +156,9 @@ def _type(name: str, counts: Counter[str], uses: Items) -> Type:
         return "string"
     if share(cells, read_number) >= _MOSTLY:
         return "date" if share(uses, _is_serial_date) > 0.5 else "number"
-    if share(cells, lambda cell: date_readings(one_line(cell))) >= _MOSTLY:
+    # Texts that copy a date in another language are sure to get it right by copying it again.
+    worded = share(uses, lambda use: one_line(use[0]).casefold() in one_line(use[1])) <= 0.5
+    if share(cells, lambda cell: date_readings(one_line(cell), translate=worded)) >= _MOSTLY:
         return "date"
     return "string" if _is_open(counts, uses) else "category"
 

@@ -7,13 +7,13 @@ from nlgkit.errors import InputError
 from nlgkit.records import Number
 from nlgkit_table.cells import Numeral
 
-_CURRENCY = (
+CURRENCY = (
     r"(?:[A-Z]{0,2}[$£¥¢\u20a0-\u20c0]|[元円]|Kč|zł|kr\.?|Ft|Rs\.?"
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR)"
 )
 _NUMBER = re.compile(
-    rf"(?P<before>[-+]?(?:{_CURRENCY} ?-?)?)(?P<digits>[0-9.,][0-9.,' ]{{0,40}}?)"
-    rf"(?P<power>[eE][-+]?[0-9]{{1,3}})?(?P<after> ?(?:[%‰]|{_CURRENCY}))?"
+    rf"(?P<before>[-+]?(?:{CURRENCY} ?-?)?)(?P<digits>[0-9.,][0-9.,' ]{{0,40}}?)"
+    rf"(?P<power>[eE][-+]?[0-9]{{1,3}})?(?P<after> ?(?:[%‰]|{CURRENCY}))?"
 )
 # The whole part, plain or in groups (of two in India), then the fraction.
 _WHOLE = r"(0?|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}([GROUP' ])(?:[0-9]{2,3}\2){0,4}[0-9]{3})"

@@ -12,6 +12,7 @@ from nlgkit.text import is_unspaced
 from nlgkit_table import notation
 from nlgkit_table.cells import Cell, key
 from nlgkit_table.columns import items
+from nlgkit_table.dates import date_readings
 from nlgkit_table.inference import share
 
 Cells: TypeAlias = Mapping[str, Cell]
@@ -60,7 +61,9 @@ def other_texts(text: str, names: Sequence[str], rows: Sequence[Cells], inputs: 
         copied = share(pairs, lambda pair: pair[0] in pair[1] and pair[0] != pair[1]) > 0.5
         if not copied and (alike or _quoted(name, others, rows, inputs) >= max(1, quoted / 2)):
             found.append(name)
-    return found
+    # "25 de marzo de 1974" is long, and may hold another cell's digits by chance.
+    cells = {name: (str(row[name]) for row in _filled(name, rows)) for name in found}
+    return [name for name in found if share(cells[name], date_readings) < 0.5]
 
 
 def _filled(name: str, rows: Sequence[Cells]) -> Sequence[Cells]:

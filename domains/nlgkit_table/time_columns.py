@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from nlgkit.errors import InputError
 from nlgkit.files import located
 from nlgkit.sampling import sample_evenly
-from nlgkit_table.cells import key
+from nlgkit_table.cells import ClockTime, key
 from nlgkit_table.dates import date_readings
 from nlgkit_table.examples import Sheet
 from nlgkit_table.habits import MARKS, shown_habits
@@ -84,6 +84,7 @@ def _clock(cells: Iterable[str], kinds: Sequence[Kind]) -> str:
     """12:30 is a time of day, unless the times pass 24:00 or start near 0:00."""
     if "clock time" not in kinds:
         return ""
-    firsts = [int(m[1]) for m in map(CLOCK.fullmatch, cells) if m and not (m[3] or m[5])]
+    typed = (CLOCK.fullmatch(cell) for cell in cells if not isinstance(cell, ClockTime))
+    firsts = [int(m[1]) for m in typed if m and not (m[3] or m[5])]
     stopwatch = firsts and "date" not in kinds and (max(firsts) > 24 or firsts[0] <= 1)
     return "minutes" if stopwatch else "hours"

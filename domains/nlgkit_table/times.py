@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from nlgkit.errors import InputError
-from nlgkit_table.cells import Cell, clean, key
+from nlgkit_table.cells import Cell, ClockTime, clean, key
 from nlgkit_table.dates import date_readings, read_date
 from nlgkit_table.numbers import read_number
 
@@ -63,6 +63,8 @@ class Clock:
         return seconds + self.midnights * DAY
 
     def _seconds(self, cell: str) -> float:
+        if isinstance(cell, ClockTime):
+            return cell.seconds
         if clock := CLOCK.fullmatch(cell):
             return _clock_seconds(clock, self.timing["clock"])
         if moment := read_date(cell, self.timing["dates"]):

@@ -112,3 +112,15 @@ def test_any_damage_to_the_content_gives_a_model_or_a_message(
 
     path = rewritten(tmp_path_factory.getbasetemp() / "damaged.nlg", "model.json", change)
     assert opens_or_is_refused(path, registry)
+
+
+def test_a_table_model_that_lacks_any_key_of_its_layout_is_damaged(tmp_path, registry):
+    content = model_file.read_model_file(SAVED / "2" / "phrasebook-table.nlg")
+    layout = content["schema"]["details"]
+    for holder in (layout, layout["columns"]["rent"]):
+        for key in list(holder):
+            value = holder.pop(key)
+            model_file.write_model_file(tmp_path / "m.nlg", content)
+            holder[key] = value
+            with pytest.raises(ModelFileError, match="damaged"):
+                nlgkit.load(tmp_path / "m.nlg", registry=registry)

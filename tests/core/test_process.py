@@ -92,3 +92,11 @@ def test_a_scheduler_with_no_workers_gets_a_message(monkeypatch):
         pytest.raises(InputError, match="has no workers"),
     ):
         list(Workers(scheduler=cluster.scheduler_address).map(abs, [1]))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("seed", -1), ("seed", 2**32), ("seed", 0.5), ("jobs", 0), ("jobs", "2")]
+)
+def test_python_gets_a_message_for_a_wrong_seed_or_jobs(name, value):
+    with pytest.raises(InputError, match=f"{name} must be"):
+        nlgkit.run("table", data=SHOP, **{name: value})

@@ -121,25 +121,6 @@ def test_a_workbook_with_a_cover_and_a_title(clean, read, tmp_path):
     assert content(read(path)) == content(clean)
 
 
-@pytest.mark.parametrize(
-    ("stored", "code", "expected"),
-    [
-        (0.365, "0.0%", Number(36.5, "36.5%")),
-        (0.07, "0%", Number(7, "7%")),
-        (-1200, '"£"#,##0.00;[Red]-"£"#,##0.00', Number(-1200, "-£1,200.00")),
-        (20, "#,##0.00\\ [$€-407]", Number(20, "20.00 €")),
-        (20, '_("$"* #,##0_);_("$"* \\(#,##0\\)', Number(20, "$20")),
-        (1.234, "0.0", Number(1.234, "1.234")),
-        (3, "General", Number(3, "3")),
-        (7, "000", String("007")),
-    ],
-)
-def test_a_workbook_cell_keeps_its_signs_and_zeros(stored, code, expected, read, tmp_path):
-    rows = [["x", "text"], [stored, "That is all we know."]]
-    dataset = read(workbook(tmp_path / "a.xlsx", {"Data": rows}, [("A", code)]))
-    assert dataset.examples[0].records[0].get("x") == expected
-
-
 def test_a_merged_cell_is_true_of_each_row(read, tmp_path):
     import openpyxl
 
@@ -180,7 +161,10 @@ def test_a_workbook_too_large_to_hold_is_refused(read, tmp_path):
         ("a.csv", LINES[0], "no rows"),
         ("a.csv", "".join(LINES[1:]), "Add a header"),
         ("a.csv", CLEAN.encode("cp1252"), "--encoding"),
-        ("a.csv", CLEAN.encode("utf-16"), "--encoding"),
+        ("a.csv", CLEAN.encode("utf-16"), "--encoding utf-16"),
+        ("a.csv", ("\ufeff" + CLEAN).encode("utf-16-be"), "--encoding utf-16"),
+        ("a.csv", "A note\n" * 60 + CLEAN, "no header.*the limit is 59"),
+        ("a.csv", "A note,,,,\n" * 70 + CLEAN, "no header.*the limit is 59"),
         ("a.csv", CLEAN + "A,1,no,2021-01-01,Cheap, and good.\n", "row 5: The row has 6 cells"),
         ("a.csv", CLEAN + 'A,1,no,,"Cheap\nB,2,no,,Dear\n', "row 5.*quotation mark"),
         ("a.csv", "n,text\n1,Cheap, and good.\n2,Dear, and bad.\n", "row 2: The row has 3 cells"),
@@ -200,6 +184,19 @@ def test_a_workbook_too_large_to_hold_is_refused(read, tmp_path):
 def test_a_message_names_the_file_and_the_cause(name, text, message, read, save):
     with pytest.raises(InputError, match=f"{name}.*{message}"):
         read(save(text, name))
+
+
+def test_a_header_is_found_down_to_the_limit(clean, read, save, table, tmp_path):
+    assert content(read(save("A note\n" * 59 + CLEAN))) == content(clean)
+    book = workbook(tmp_path / "a.xlsx", {"Data": [["A note"]] * 60 + [HEADER, *ROWS]})
+    for path in (book, save("A note\n" * 60 + CLEAN)):
+        with pytest.raises(InputError, match="the limit is 59"):
+            next(table.read_inputs(path, clean.schema))
+    for header, row in [("name", "A"), ("input", "name[A]")]:
+        path = save(f"{header}\n" + f"{row}\n" * 100)
+        assert {str(each.records[0]) for each in table.read_inputs(path, clean.schema)} == {
+            "row(name=A)"
+        }
 
 
 def test_rows_without_a_text_are_counted(read, save):

@@ -6,9 +6,11 @@ from decimal import Decimal
 
 import numpy
 import pytest
+from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
+import nlgkit
 from nlgkit import Field, InputError, Number, Record, String
 from nlgkit.records import to_json
 from nlgkit_table import notation
@@ -360,3 +362,117 @@ def test_a_column_saved_without_its_years_reads_1969_to_2068(read, table):
     del schema.details["columns"]["born"]["year"]
     for cell, year in {"25/03/69": "1969", "25-Mar-69": "1969", "25-Mar-68": "2068"}.items():
         assert table.records({"born": cell}, schema)[0].get("born") == f"{year}-03-25"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *["25/03/74", "25.03.74", "25-Mar-74", "25-March-74", "25/Mar/74", "25Mar74", "25MAR1974"],
+        *["Mar 25, 74", "25 Mar '74", "25. März 1974", "25. Mrz 74", "Montag, 25. MAERZ 1974"],
+        *["lundi 25 mars 1974", "25-mars-74", "25 de marzo de 1974", "25-mrt-74", "25 maart 1974"],
+        *["segunda-feira, 25 de março de 1974", "25 marca 1974 r.", "25. března 1974"],
+        *["25 марта 1974 г.", "1974. március 25.", "25. maaliskuuta 1974", "25 Mart 1974"],
+    ],
+)
+def test_one_date_in_many_spellings(cell, column):
+    assert column([cell], ["It was early in the spring."], text="text") == ["1974-03-25"]
+
+
+def test_a_weekday_that_looks_like_a_month():
+    for cell in ("mar. 2 nov. 2021", "mar, 2 nov 2021", "martes, 2 de noviembre de 2021"):
+        assert read_date(cell).date() == date(2021, 11, 2)
+
+
+@pytest.mark.parametrize(
+    ("locale", "text", "expected"),
+    [
+        (
+            "de",
+            "{} öffnet am {.day}.{.month}. in der Stadt.",
+            "Zeta öffnet am 24.12. in der Stadt.",
+        ),
+        ("it", "{} apre il {} nella città.", "Zeta apre il 24 dicembre 2022 nella città."),
+    ],
+)
+def test_a_named_month_is_reworded_or_copied_as_the_texts_do(locale, text, expected):
+    def row(name, day):
+        cell = format_date(day, "long", locale)
+        said = text.format(name, day, day) if locale == "de" else text.format(name, cell)
+        return {"name": name, "opens": cell, "text": said}
+
+    rows = [row(f"Casa {chr(65 + n)}lo", date(2021, 1 + n % 11, 3 + n)) for n in range(20)]
+    assert nlgkit.train(rows).generate(row("Zeta", date(2022, 12, 24))) == expected
+
+
+@pytest.mark.parametrize("locale", ["de", "es", "fr", "it", "nl", "pl", "pt", "sv", "cs", "ru"])
+@pytest.mark.parametrize("length", ["medium", "long", "full"])
+def test_dates_as_cldr_writes_them(locale, length):
+    days = [date(2021, month, 12 + month) for month in range(1, 13)]
+    assert [read_date(format_date(day, length, locale), "day-first").date() for day in days] == days
+
+
+@pytest.mark.parametrize(
+    "cell", ["Mai 2021", "12 Marsh Lane 2020", "3 sets 21", "Marta 3 Jul 2021", "Route 12, 1974"]
+)
+def test_words_and_numbers_that_are_no_date(cell):
+    assert read_date(cell) is None
+
+
+@pytest.mark.parametrize(
+    ("cell", "offset"),
+    [
+        ("Mon May 03 2021 08:00:00 GMT+0200", "+02:00"),
+        ("Mon May 03 2021 08:00:00 GMT+0200 (Central European Summer Time)", "+02:00"),
+        ("Mon May 03 2021 08:00:00 GMT-0500 (CDT)", "-05:00"),
+        ("May 3, 2021, 8:00 AM GMT+2", "+02:00"),
+        ("2021-05-03 8:00 AM UTC+05:30", "+05:30"),
+        ("3.5.2021 08:00 (UTC−3)", "-03:00"),
+        ("03-May-21 08:00 GMT+0200", "+02:00"),
+        ("le 3 mai 2021 à 08:00 UTC+2", "+02:00"),
+        ("Mon, 03 May 2021 08:00:00 +0200", "+02:00"),
+    ],
+)
+def test_an_offset_from_gmt_has_its_own_sign(cell, offset):
+    assert read_date(cell).isoformat() == f"2021-05-03T08:00:00{offset}"
+
+
+def test_the_texts_tell_the_century_of_the_training_dates(column):
+    cells, texts = ["25/03/55", "13-Apr-48"], ["She was born in 1955.", "He was born in 1948."]
+    assert column(cells, texts) == ["1955-03-25", "1948-04-13"]
+
+
+@pytest.mark.parametrize(
+    ("value", "spelling"),
+    [
+        (numpy.float32(33.2), "33.2"),
+        (numpy.float16(0.1), "0.1"),
+        (float(numpy.float32(33.2)), "33.2"),
+        (numpy.uint8(7), "7"),
+        (1234567.125, "1234567.125"),
+        (101.515625, "101.515625"),
+        (1 / 3, "0.333333333333333"),
+        (0.00005, "0.00005"),
+        (Decimal("0E-8"), "0"),
+        (Decimal("0E-18"), "0"),
+        (Decimal("-0.00"), "0.00"),
+        (Decimal("1E-7"), "0.0000001"),
+        (Decimal("1.2E+3"), "1200"),
+        (Decimal("12.50"), "12.50"),
+        (Decimal("33.20000000"), "33.2"),
+    ],
+)
+def test_a_number_from_python_is_spelt_as_a_person_would(value, spelling, column):
+    assert column([value]) == [Number(float(spelling), spelling)]
+
+
+def test_float32_columns_keep_their_digits(read):
+    import pandas
+    import polars
+
+    prices = [33.2, 123456.7, 1234.56, None]
+    cells = {"x": prices, "n": [1, 2, 3, 4], "text": ["That is the price."] * 4}
+    frames = [pandas.DataFrame(cells).astype({"x": kind}) for kind in ("float32", "Float32")]
+    frames.append(polars.DataFrame(cells, schema_overrides={"x": polars.Float32}))
+    for frame in frames:
+        found = [each.records[0].get("x") for each in read(frame).examples]
+        assert found == [each and Number.of(each) for each in prices]
