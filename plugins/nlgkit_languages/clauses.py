@@ -30,11 +30,14 @@ TAGS: dict[str, Tag] = {tag: tag for tag in get_args(Tag) if tag} | {
 }
 _AUXILIARIES = ("be", "have", "modal")
 _BEFORE_VERB = ("empty", "fronted", "begun")
+_BEFORE_NOUN = ("determiner", "possessive", "preposition", "of", "modifier")
 # Paths that cost this much more than the best are dropped.
 _BEAM = 9.0
 
 
 class Context(NamedTuple):
+    # The last state. "modifier" is an adjective that awaits its noun, and "final" the verb that
+    # ends a German or Dutch subordinate clause.
     last: str = "start"
     # "empty", "fronted" (a preposition came first), "begun" (it has a subject), "full" (it has a
     # finite verb), or the auxiliary that awaits its verb.
@@ -56,6 +59,7 @@ class Context(NamedTuple):
             "in-second": bool(self.verb) and self.clause not in _BEFORE_VERB,
             f"and-{self.verb}": self.last in ("conjunction", "comma"),
             "adverb": self.adverb,
+            "adjective": self.last in ("adjective", "modifier"),
         }
         return [row for row, applies in active.items() if applies]
 
@@ -70,6 +74,8 @@ class Context(NamedTuple):
             clause = state if state in _AUXILIARIES else "full"
             last = "final" if owed and verb_final else state
             verb, owed = state if verb or not owed else "", False
+        elif state == "adjective" and self.last in _BEFORE_NOUN:
+            last = "modifier"
         elif state in ("subordinator", "relative"):
             clause, owed = "empty", True
         elif state in ("comma", "conjunction"):

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 
-from nlgkit.language import Language, NounClass
+from nlgkit.language import NounClass
+from nlgkit_languages import inflection
 from nlgkit_languages.edges import last_word, one_article, words
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
+from nlgkit_languages.tagging import Tagging
+from nlgkit_languages.vocabulary import Vocabulary
 
 _DEFINITE = words("der die das")
 _GENITIVE = re.compile(r"s(?!\w)")
@@ -43,7 +46,9 @@ def _inflected(word: str, rule: str) -> str:
 _LEXICON = Lexicon("de", _inflected, compounds=True)
 
 
-class German(Language):
+class German(Tagging):
+    vocabulary = Vocabulary("de", inflection.german, _LEXICON)
+    capitalised = "noun"
     adjectives_first = True
     has_genders = True
     articles = _ARTICLES

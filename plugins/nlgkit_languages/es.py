@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from nlgkit.language import NounClass
+from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     first_letters,
     last_word,
@@ -18,6 +19,7 @@ from nlgkit_languages.edges import (
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.romance import Romance
+from nlgkit_languages.vocabulary import Vocabulary
 
 _CONTRACTED = {"a": "al", "de": "del"}
 _EXPANDED = {"al": "a", "del": "de"}
@@ -62,6 +64,7 @@ _LEXICON = Lexicon("es", _plural)
 
 
 class Spanish(Romance):
+    vocabulary = Vocabulary("es", inflection.spanish, _LEXICON)
     has_genders = True
     articles = words("el la los las lo un una unos unas")
     prepositions = words("""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from nlgkit.language import NounClass
+from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     Edge,
     last_word,
@@ -18,6 +19,7 @@ from nlgkit_languages.edges import (
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.romance import Romance
+from nlgkit_languages.vocabulary import Vocabulary
 
 _ELIDED = {
     "de": "d'", "le": "l'", "la": "l'", "que": "qu'", "ne": "n'", "je": "j'", "me": "m'",
@@ -83,6 +85,7 @@ _VERBS = tuple(
 
 
 class French(Romance):
+    vocabulary = Vocabulary("fr", inflection.french, _LEXICON)
     has_genders = True
     articles = words("le la les l' un une des du")
     prepositions = words("""

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import Language, NounClass
+from nlgkit.language import NounClass
+from nlgkit_languages import inflection
 from nlgkit_languages.edges import is_quoted, last_word, occurrences, one_article, words
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
+from nlgkit_languages.tagging import Tagging
+from nlgkit_languages.vocabulary import Vocabulary
 
 _DEFINITE = words("de het")
 _POSSESSIVE = re.compile(r"(['’])s(?!\w)")
@@ -43,7 +46,8 @@ def _inflected(word: str, rule: str) -> str | None:
 _LEXICON = Lexicon("nl", _inflected, compounds=True)
 
 
-class Dutch(Language):
+class Dutch(Tagging):
+    vocabulary = Vocabulary("nl", inflection.dutch, _LEXICON)
     adjectives_first = True
     has_genders = True
     articles = words("de het een 't")

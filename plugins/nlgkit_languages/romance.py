@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import cast
 
-from nlgkit.language import Language, NounClass
+from nlgkit.language import NounClass
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
+from nlgkit_languages.tagging import Tagging
 
 
-class Romance(Language):
+class Romance(Tagging):
     """A subclass gives its tables, and `regular_plural`."""
 
     # What each determiner tells of its noun. French "les" tells only the number.

@@ -10,9 +10,9 @@ from nlgkit.language import Language, Sense, Tag, tag_by_shape
 from nlgkit_languages.clauses import Readings, tag_of
 from nlgkit_languages.vocabulary import Vocabulary
 
-_MARKS = {",": "comma", "(": "bracket", ")": "comma", "&": "conjunction"} | dict.fromkeys(
-    ".!?:;…—–-|•\n", "stop"
-)
+# The state that a mark acts as. Any other mark is passed over.
+_MARKS = {",": "comma", "(": "bracket", ")": "comma", "&": "conjunction", "%": "name"}
+_MARKS |= dict.fromkeys(".!?:;…—–-|•\n", "stop")
 # A capital after one of these may only start a sentence.
 _OPENERS = frozenset('.!?:…—–-|•*"“„«‘¿¡(>\n')
 _HYPHENS = ("-", "‐", "‑")
@@ -63,6 +63,8 @@ class Tagging(Language):
                 readings = {known[at]: 0.0} if known[at] else self._readings(words[at], first)
                 if at > start and not known[at]:
                     readings = self._compound(keys[at - 2], readings)
+                elif at and keys[at - 1] in _HYPHENS and "clitic" in readings:
+                    readings = {"pronoun": 0.0}
                 elif self._is_no_stop(words, keys, at):
                     readings = {"mark": 0.0}
             yield at, end, readings
@@ -97,7 +99,7 @@ class Tagging(Language):
         return {"noun": 2.0, "adjective": 1.0} | kept
 
     def _modifier(self, word: str) -> Tag:
-        readings = self._readings(word, False)
+        readings = self._readings(word, True)
         kept = [each for each in readings if tag_of(each) not in ("verb", "infinitive")]
         return tag_of(min(kept, key=readings.__getitem__, default="noun"))
 
@@ -110,11 +112,14 @@ class Tagging(Language):
             return {r: cost + _FINITE_COST * (tag_of(r) == "verb") for r, cost in head.items()}
         found = self.vocabulary.readings(_key(word))
         if not word[0].isupper():
-            return found
+            others = {r: cost for r, cost in found.items() if tag_of(r) != self.capitalised}
+            return others or found
         if first:
-            # It may be a name that is spelt like a word: "Will", "Mark".
-            is_noun = self.capitalised == "noun" and not self.function_words & {_key(word)}
-            return {self.capitalised: 2.0 if is_noun else 5.0} | found
+            if _key(word) in self.function_words:
+                return found
+            # It may be a name that is spelt like a word: "Mark". In German it may be any noun.
+            cost = 2.0 if self.capitalised == "noun" else 5.0
+            return found | {self.capitalised: min(cost, found.get(self.capitalised, cost))}
         kept = {r: cost for r, cost in found.items() if tag_of(r) in _KEEP_CAPITAL or "+" in r}
         return kept | {self.capitalised: _NAME_COST}
 

@@ -6,7 +6,8 @@ cost if that is not 0, and their sense. An entry is a lemma, a `=form` that is n
 
 - `[irregular]`: `lemma:part:part`, for `inflection.py`. It also serves the lemma after a prefix,
   and `-ending:part:part` serves every lemma that ends so.
-- `[prefix]`, `[enclitic]`: what may be joined to a listed verb.
+- `[prefix]`, `[infix]`, `[enclitic]`: what may be joined to any listed verb. A bar marks the prefix
+  of one verb: `be|tragen`.
 - `[costs]`: see `clauses.py`.
 """
 
@@ -23,12 +24,16 @@ from nlgkit_languages.inflection import Inflect, Lemma
 from nlgkit_languages.lexicon import Lexicon
 
 _SENSES: tuple[Sense, ...] = ("plain", "comparing")
-_SETTINGS = ("irregular", "prefix", "enclitic", "costs")
+_SETTINGS = ("irregular", "prefix", "infix", "enclitic", "costs")
 _INFLECTED = ("verb", "noun", "adjective")
 _OPEN = ("noun", "adjective", "verb", "infinitive", "participle", "gerund")
+_CLOSED = ("determiner", "preposition", "negation")
+_VERBAL = ("verb", "verbs", "past", "imperative")
+_RARE_VERB = 4.0
 # The cost of taking a verb or an adjective for a noun that no list holds.
 _UNLISTED_NOUN = 4.0
 _SHORTEST_ROOT = 3
+_UNACCENTED = str.maketrans("áéí", "aei")
 
 
 class Vocabulary:
@@ -41,15 +46,18 @@ class Vocabulary:
 
     def readings(self, word: str) -> Readings:
         found = self.listed(word)
+        if any(tag_of(each) in _CLOSED for each in found):
+            # Spanish "para" and "una" are verbs too, but seldom.
+            return {r: cost + _RARE_VERB * (r in _VERBAL) for r, cost in found.items()}
         if any(tag_of(each) not in _OPEN or each in ("be", "have", "modal") for each in found):
             return found
         noun = self._nouns.find(word)
         state = "nouns" if noun.is_plural else "noun"
-        if noun.listed:
-            return {state: 0.0} | found
+        if noun.listed and noun.noun_class:
+            return found | {state: 0.0}
         found = found or self._derived(word) or self._guessed(word)
         if not found:
-            return {state: 0.0, "adjective": 2.0}
+            return {state: 0.0, "adjective": 3.0}
         return found if "noun" in found or "nouns" in found else found | {state: _UNLISTED_NOUN}
 
     def listed(self, word: str) -> Readings:
@@ -90,13 +98,19 @@ class Vocabulary:
 
     def _derived(self, word: str) -> Readings:
         """The readings of a listed verb's form with a prefix or an enclitic: "abgeholt"."""
-        roots = [word.removeprefix(prefix) for prefix in self.prefixes]
-        roots += [word.removesuffix(end) for end in self._sections["enclitic"].split()]
-        for root in roots:
-            if root != word and len(root) >= _SHORTEST_ROOT:
-                found = self.listed(root)
-                if found and all(tag_of(reading) in _OPEN for reading in found):
-                    return found
+        infix = self._sections["infix"].strip()
+        for root in (word[len(each) :] for each in self.prefixes if word.startswith(each)):
+            found = self.listed(root) if len(root) >= _SHORTEST_ROOT else {}
+            if found and all(tag_of(reading) in _OPEN for reading in found):
+                return found
+            if infix and root.startswith(infix) and "infinitive" in self.listed(root[len(infix) :]):
+                return {"infinitive": 0.0}
+        for root in (word.removesuffix(each) for each in self._sections["enclitic"].split()):
+            # An imperative gains an accent, which tells "tómate" from "tomate".
+            bare = root.translate(_UNACCENTED)
+            hosts = ("infinitive", "gerund", "imperative")[: 2 + (bare != root)]
+            if root != word and (found := {r: 0.0 for r in self.listed(bare) if r in hosts}):
+                return found
         return {}
 
     def _guessed(self, word: str) -> Readings:
@@ -164,11 +178,14 @@ class Vocabulary:
                         yield reading, float(cost or 0), sense, entry
 
     def _verb(self, word: str) -> Lemma:
+        if "|" in word:
+            prefix, _, root = word.partition("|")
+            return Lemma(prefix + root, prefix, self._irregular.get(root, ()))
         for cut in range(len(word)):
             start, end = word[:cut], word[cut:]
             parts = self._irregular.get("-" + end)
-            if not start or start in self.prefixes:
-                parts = self._irregular.get(end, parts)
+            if end in self._irregular and (not start or start in self.prefixes):
+                parts = self._irregular[end]
             if parts:
                 return Lemma(word, start, parts)
         return Lemma(word)

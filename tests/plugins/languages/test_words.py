@@ -27,12 +27,60 @@ SENTENCES = {
         "It leaves/verb at 7.42 am/noun because/preposition of/preposition a fault .",
         "THE TICKET COSTS/verb 5 POUNDS/noun",
     ],
+    "de": [
+        "Karten/noun kosten/verb 28 Euro , die/determiner Kosten/noun steigen/verb .",
+        "Das Haus , das/relative im/preposition Wald liegt/verb , ist verkauft/participle .",
+        "Der Zug kommt/verb am 5 . März an/particle , weil/subordinator es schneit/verb .",
+        "Die bestellte/adjective Ware kann abgeholt/participle werden/infinitive .",
+        "Wir bitten/verb Sie/pronoun , das Paket abzuholen/infinitive .",
+        "Während/preposition der Fahrt gibt/verb es großen_Kuchen/noun .",
+    ],
+    "fr": [
+        "La/determiner place/noun coûte/verb 5 € , et/conjunction on la/pronoun réserve/verb .",
+        "Situé/participle au/preposition port , le gîte que/relative vous louez/verb est calme .",
+        "Nous savons/verb que/subordinator le train partira/verb à l' heure .",
+        "Servez/verb - le/pronoun avec une sauce légère/adjective .",
+        "Il n'/negation a/verb pas pu/participle venir/infinitive .",
+    ],
+    "es": [
+        "La/determiner cuenta/noun incluye/verb el vino/noun del/preposition mes .",
+        "Cuenta/verb con una sala que/relative está reformada/participle .",
+        "Para/preposition reservarla/infinitive , traiga/verb su tarjeta sanitaria/adjective .",
+        "Le recordamos/verb que/subordinator el precio subió/verb ayer/adverb .",
+    ],
+    "nl": [
+        "De fietsen/noun kosten/verb 5 euro , en/conjunction wij fietsen/verb graag/adverb .",
+        "Je kunt/verb je/determiner fiets morgen ophalen/infinitive .",
+        "Het huis dat/relative we huren/verb is verkocht/participle .",
+        "We melden/verb dat/subordinator de weg dicht is/verb .",
+        "De trein komt/verb om/preposition 5 uur aan/particle .",
+    ],
 }
 SENSES = {
     "en": {
         "plain": "costs Weighing took included prices approximately lasts",
         "comparing": "rose fallen cheaper biggest won than only last but",
         "": "sunny cancelled waterproof the zqx",
+    },
+    "de": {
+        "plain": "beträgt wog Preise kostet angeboten",
+        "comparing": "stieg gesunken größeren gutem nur zurückgegangen",
+        "": "sonnig storniert nahm",
+    },
+    "fr": {
+        "plain": "coûtent pèse comprend située prix",
+        "comparing": "baissé battu meilleures chère déjà",
+        "": "ensoleillé annulé",
+    },
+    "es": {
+        "plain": "cuesta mide incluyen precios tuvo",
+        "comparing": "subió pierde baratas mejores solo",
+        "": "soleado cancelado",
+    },
+    "nl": {
+        "plain": "kost bedraagt woog prijzen",
+        "comparing": "steeg gedaald grotere goedkope slechts toegenomen",
+        "": "zonnig geannuleerd nam",
     },
 }
 
