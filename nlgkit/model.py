@@ -23,6 +23,7 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.files import located
+from nlgkit.gaps import Gap, choose_gaps
 from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Trace, Traceable, Written
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.model_file import damaged, read_model_file, write_model_file
@@ -131,6 +132,19 @@ class Model:
             return self.tracer().trace(records, text, passed)
         except CannotSayError as error:
             return Trace(needs=(str(error).removesuffix("."),))
+
+    def needs(self, records: tuple[Record, ...]) -> tuple[str, ...]:
+        """What the book lacks for these records. Nothing, if they have a text."""
+        try:
+            self.realise(records)
+        except CannotSayError:
+            return self.trace(records, None, passed=False).needs
+        return ()
+
+    def gaps(self, rows: Any, most: int = 10) -> list[Gap]:
+        """The few refused rows whose texts, once written, would cover the most refused rows."""
+        self.tracer()
+        return choose_gaps([self.needs(self.records(row)) for row in as_rows(rows)], most)
 
     def tracer(self) -> Traceable:
         if not isinstance(self.engine, Traceable):

@@ -72,6 +72,7 @@ def read_dataset(sheet: Sheet, options: TableOptions) -> tuple[Dataset, str]:
         columns = infer_columns(uses, options, sheet.semicolons)
     unused = [name for name in sheet.names if name not in (inputs, *fields)]
     layout = new_layout(columns, unused, options, sheet.semicolons)
+    layout["text"] = text
     if inputs and acts:
         layout["inputs"], layout["act"] = key(inputs), acts.most_common(1)[0][0]
     examples, notes = read_examples(sheet, text, layout)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from nlgkit.errors import InputError
 from nlgkit.limits import MAX_FIELDS, check_limit
@@ -33,6 +33,8 @@ class Layout(TypedDict):
     columns: dict[str, Column]
     # Columns that training saw and did not use, the texts among them.
     unused: list[str]
+    # The header of the texts.
+    text: NotRequired[str]
     # The column of whole inputs, if there is one.
     inputs: str
     # The type of a row that does not give its own.

@@ -1,15 +1,17 @@
-"""The output formats of `nlgkit generate`."""
+"""The output formats of `nlgkit generate`, and of other commands that add columns to rows."""
 
 import csv
 import io
 import json
 import re
+import sys
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TextIO, TypeVar
+from typing import Any, Generic, NamedTuple, TextIO, TypeAlias, TypeVar
 
 import attrs
 from attrs import frozen
@@ -18,10 +20,15 @@ from nlgkit.batch import Answer, Answers
 from nlgkit.cli.console import encodable, printable
 from nlgkit.domain import Input
 from nlgkit.errors import InputError
+from nlgkit.files import STDIN, write_text_atomically
 from nlgkit.learner import Generation
+from nlgkit.parallel import batched
 
 T = TypeVar("T")
+# An input's cells, and those that a command adds.
+Extended: TypeAlias = tuple[Mapping[str, Any], Mapping[str, Any]]
 
+_BATCH = 2000
 _NUMBER = re.compile(r"[-+]?[$£€]?[\d.,\u00a0 ]*\d([eE][-+]?\d+)?\s?[%$£€]?")
 
 
@@ -59,6 +66,20 @@ def writer_for(path: Path | None, layout: Layout) -> Writer[Any]:
     raise InputError(f"Cannot write {path}: its name must end in .csv, .tsv, .jsonl or .txt.")
 
 
+def table_writer(path: Path | None) -> Callable[[Iterable[Extended]], None]:
+    """What writes rows to a table, or as CSV to standard output. It checks the name at once."""
+    path = None if path == STDIN else path
+    if path and path.suffix.lower() not in (".csv", ".tsv", ".jsonl"):
+        raise InputError(f"Cannot write {path}: its name must end in .csv, .tsv or .jsonl.")
+    writer: Any = writer_for(path or Path("rows.csv"), Layout(False, False))
+
+    def write(rows: Iterable[Extended]) -> None:
+        with write_text_atomically(path) if path else nullcontext(sys.stdout) as stream:
+            writer.write(map(writer.render_rows, batched(rows, _BATCH)), stream)
+
+    return write
+
+
 class _Lines(Writer[str]):
     def render(self, answers: Answers) -> str:
         lines = []
@@ -85,11 +106,15 @@ def _on_one_line(text: str) -> str:
 
 class _JsonLines(_Lines):
     def render(self, answers: Answers) -> str:
+        return self.render_rows(
+            [(row.columns, self._added(answer) | _why(row, row.why)) for row, answer in answers]
+        )
+
+    def render_rows(self, rows: Sequence[Extended]) -> str:
         lines = []
-        for row, answer in answers:
-            added = {_free(name, row.columns): v for name, v in self._added(answer).items()}
-            added |= {_free("why", row.columns): row.why} if row.why else {}
-            lines.append(json.dumps({**row.columns, **added}, ensure_ascii=False, default=str))
+        for given, added in rows:
+            whole = {**given, **{_free(name, given): value for name, value in added.items()}}
+            lines.append(json.dumps(whole, ensure_ascii=False, default=str))
         return encodable("".join(f"{line}\n" for line in lines))
 
     def _added(self, answer: Answer) -> dict[str, Any]:
@@ -117,13 +142,22 @@ class _Table(Writer[_Block]):
         self.dialect = dialect
 
     def render(self, answers: Answers) -> _Block:
-        cells = [_added_cells(row, answer, self.layout) for row, answer in answers]
-        given = list(dict.fromkeys(name for row, _ in answers for name in row.columns))
-        added = list(dict.fromkeys(chain(["generated"], *cells)))
+        return self.render_rows(
+            [
+                (
+                    row.columns,
+                    _added_cells(row, answer, self.layout) | _why(row, "\n".join(row.why)),
+                )
+                for row, answer in answers
+            ]
+        )
+
+    def render_rows(self, rows: Sequence[Extended]) -> _Block:
+        given = list(dict.fromkeys(name for cells, _ in rows for name in cells))
+        added = list(dict.fromkeys(name for _, own in rows for name in own))
         text = io.StringIO()
         csv.writer(text, self.dialect).writerows(
-            [*(_cell(row.columns.get(name)) for name in given), *map(own.get, added)]
-            for (row, _), own in zip(answers, cells, strict=True)
+            map(_cell, chain(map(cells.get, given), map(own.get, added))) for cells, own in rows
         )
         return _Block(given, added, encodable(text.getvalue()))
 
@@ -157,9 +191,8 @@ class _Table(Writer[_Block]):
 
 
 def _added_cells(row: Input, answer: Answer, layout: Layout) -> dict[str, str]:
-    why = {"why": "\n".join(row.why)} if row.why else {}
     if isinstance(answer, str):
-        return {"problem": _cell(answer)} | why
+        return {"generated": "", "problem": answer}
     cells = {
         f"variant_{n}" if n > 1 else "generated": each.text for n, each in enumerate(answer, 1)
     }
@@ -167,7 +200,11 @@ def _added_cells(row: Input, answer: Answer, layout: Layout) -> dict[str, str]:
         cells["explanation"] = "\n".join(_explanation(row, answer[0]))
     if answer[0].unsaid:
         cells["unsaid"] = ", ".join(answer[0].unsaid)
-    return {name: _cell(text) for name, text in cells.items()} | why
+    return cells
+
+
+def _why(row: Input, shown: T) -> dict[str, T]:
+    return {"why": shown} if row.why else {}
 
 
 def _explanation(row: Input, generation: Generation) -> list[str]:

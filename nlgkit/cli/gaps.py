@@ -1,0 +1,66 @@
+"""`nlgkit gaps`."""
+
+from pathlib import Path
+
+import click
+
+from nlgkit.cli import options as shared
+from nlgkit.cli.console import note
+from nlgkit.cli.writers import table_writer
+from nlgkit.domain import Input
+from nlgkit.errors import InputError
+from nlgkit.files import STDIN
+from nlgkit.gaps import choose_gaps
+from nlgkit.model import load
+from nlgkit.registry import Registry
+
+
+@click.command()
+@shared.model_argument
+@click.argument("file", metavar="ROWS", type=shared.FILE)
+@click.option("-o", "--output", type=shared.FILE, help="A new .csv, .tsv or .jsonl file.")
+@click.option("--most", type=click.IntRange(1), default=10, show_default=True, metavar="N")
+@click.option("--text", metavar="COLUMN", help="The column to leave empty. That of the examples.")
+@shared.set_option
+@shared.encoding_option
+@click.pass_obj
+def gaps(
+    registry: Registry,
+    model_path: Path,
+    file: Path,
+    output: Path | None,
+    most: int,
+    text: str | None,
+    options: dict[str, object],
+    encoding: str,
+) -> None:
+    """Pick the N refused ROWS whose texts would cover the most, as a table to fill in."""
+    model = load(model_path, options=options, registry=registry)
+    model.tracer()
+    if output and output != STDIN and output.is_file() and output.stat().st_size:
+        raise InputError(f"{output} exists, and may hold your texts. Choose another name.")
+    write = table_writer(output)
+    needs: list[tuple[str, ...]] = []
+    # Only the first of like rows can be chosen, so the others are not kept.
+    firsts: dict[tuple[str, ...], Input] = {}
+    for row in model.domain.read_inputs(file, model.schema, encoding):
+        if row.problem:
+            note(f"{file}, {row.where}: {row.problem}")
+        needs.append(() if row.problem else model.needs(row.records))
+        firsts.setdefault(needs[-1], row)
+    if not (chosen := choose_gaps(needs, most)):
+        note(f"None of the {len(needs):,} rows is refused, so there is nothing to write.")
+        return
+    for each in chosen:
+        note(f"{firsts[each.needs].where} (covers {each.covers:,}): {'. '.join(each.needs)}.")
+    column: str = text or model.schema.details.get("text", "text")
+    rows = (firsts[each.needs].columns for each in chosen)
+    write(
+        ({k: v for k, v in row.items() if k.casefold() != column.casefold()}, {column: ""})
+        for row in rows
+    )
+    note(
+        f"{sum(map(bool, needs)):,} of {len(needs):,} rows are refused, and these {len(chosen):,} "
+        f"cover {sum(each.covers for each in chosen):,} of them. Write their texts in column "
+        f"{column!r}, add them to your examples, and train again."
+    )
