@@ -16,6 +16,7 @@ from nlgkit_web.forecast.services import ServiceError
 from nlgkit_web.forecast.writing import DOMAIN, require_weather_model
 from nlgkit_web.forms import form_for
 from nlgkit_web.site import Body, Reply, create_site, refusal
+from nlgkit_web.turns import Turns
 
 MAX_BATCH = 1000
 
@@ -109,6 +110,7 @@ def create_app(
     app.state.models = dict(models)
     app.state.descriptions = [_describe(name, model) for name, model in models.items()]
     app.state.services = services or Services()
+    app.state.turns = Turns()
     app.include_router(_router)
     app.add_exception_handler(ServiceError, lambda _, error: refusal(502, str(error)))
     return app
@@ -141,18 +143,19 @@ def generate(model: Named, body: GenerateRequest) -> Reply:
 
 
 @_router.post("/{name}/batch", response_model=Batch)
-def batch(model: Named, body: BatchRequest) -> Reply:
+async def batch(model: Named, body: BatchRequest, request: Request) -> Reply:
     """A result for each input, in order. One that has no text has a `problem`."""
     model.require("generate")
-    results = []
-    for each in body.inputs:
+
+    def result(row: Any) -> dict[str, Any]:
         try:
-            records = model.records(each)
+            records = model.records(row)
             (found,) = model.realise(records, vary=body.vary, seed=body.seed)
-            results.append(_text(found, records) | {"problem": None})
+            return _text(found, records) | {"problem": None}
         except (CannotSayError, InputError) as error:
-            results.append(_text(Generation(""), ()) | {"problem": str(error)})
-    return Reply({"results": results})
+            return _text(Generation(""), ()) | {"problem": str(error)}
+
+    return Reply({"results": await request.app.state.turns.map(result, body.inputs)})
 
 
 @_router.post("/{name}/parse", response_model=Parsed)
