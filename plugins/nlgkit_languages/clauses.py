@@ -23,7 +23,9 @@ _FINER: dict[Tag, str] = {
     "preposition": "of by",
     "pronoun": "subject clitic",
     "particle": "to possessive",
-    "mark": "comma stop bracket",
+    # A participle that no object follows: "breakfast included".
+    "participle": "passive",
+    "mark": "comma colon stop bracket",
 }
 TAGS: dict[str, Tag] = {tag: tag for tag in get_args(Tag) if tag} | {
     state: tag for tag, states in _FINER.items() for state in states.split()
@@ -67,7 +69,7 @@ class Context(NamedTuple):
         tag = TAGS[state]
         if state in ("mark", "negation", "adverb"):
             return self._replace(adverb=self.adverb or state == "adverb")
-        if state == "stop":
+        if state in ("colon", "stop"):
             return Context()
         last, clause, verb, owed = state, self.clause, self.verb, self.owed
         if tag == "verb":

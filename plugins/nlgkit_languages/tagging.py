@@ -12,7 +12,7 @@ from nlgkit_languages.vocabulary import Vocabulary
 
 # The state that a mark acts as. Any other mark is passed over.
 _MARKS = {",": "comma", "(": "bracket", ")": "comma", "&": "conjunction", "%": "name"}
-_MARKS |= dict.fromkeys(".!?:;…—–-|•\n", "stop")
+_MARKS |= dict.fromkeys(".!?;…—–-|•\n", "stop") | {":": "colon"}
 # A capital after one of these may only start a sentence.
 _OPENERS = frozenset('.!?:…—–-|•*"“„«‘¿¡(>\n')
 _HYPHENS = ("-", "‐", "‑")
@@ -79,7 +79,7 @@ class Tagging(Language):
             return False
         # A dash, or a verb's pronoun: "Sorry - we are late", "servez-le".
         after = self._readings(keys[at + 2], False)
-        return not any(tag_of(each) in ("pronoun", "determiner") for each in after)
+        return not any(tag_of(r) in ("pronoun", "determiner") or "stop" in r for r in after)
 
     def _is_no_stop(self, words: Sequence[str], keys: list[str], at: int) -> bool:
         """True of the marks in "approx. 5", "5. März", "9:30", "-5" and "servez-le"."""
@@ -95,6 +95,8 @@ class Tagging(Language):
     def _compound(self, before: str, head: Readings) -> Readings:
         if "name" in head or "number" in head or before in self.vocabulary.prefixes:
             return head
+        if "particle" in head:
+            return {"noun": 0.0}
         kept = {r: cost for r, cost in head.items() if tag_of(r) in ("noun", "adjective")}
         return {"noun": 2.0, "adjective": 1.0} | kept
 

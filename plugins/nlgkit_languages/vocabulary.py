@@ -31,7 +31,7 @@ _CLOSED = ("determiner", "preposition", "negation")
 _VERBAL = ("verb", "verbs", "past", "imperative")
 _RARE_VERB = 4.0
 # The cost of taking a verb or an adjective for a noun that no list holds.
-_UNLISTED_NOUN = 4.0
+_UNLISTED_NOUN = 5.0
 _SHORTEST_ROOT = 3
 _UNACCENTED = str.maketrans("áéí", "aei")
 
@@ -54,7 +54,7 @@ class Vocabulary:
         noun = self._nouns.find(word)
         state = "nouns" if noun.is_plural else "noun"
         if noun.listed and noun.noun_class:
-            return found | {state: 0.0}
+            return found | {state: min(0.0, found.get(state, 0.0))}
         found = found or self._derived(word) or self._guessed(word)
         if not found:
             return {state: 0.0, "adjective": 3.0}
@@ -68,14 +68,14 @@ class Vocabulary:
         return found
 
     def sense(self, word: str) -> Sense:
-        states: dict[Sense, set[str]] = defaultdict(set)
+        tags: dict[Sense, set[str]] = defaultdict(set)
         for (reading, _, sense), forms in self._forms.items():
             if word in forms:
-                states[sense].add(reading.partition("+")[0])
-        if states["comparing"]:
+                tags[sense].add(tag_of(reading))
+        if tags["comparing"]:
             return "comparing"
         # A form that another word shares is in doubt: "lay".
-        is_plain = states["plain"] and states[""] <= states["plain"]
+        is_plain = tags["plain"] and tags[""] <= tags["plain"]
         return self._senses.get(word, "plain" if is_plain else "")
 
     @cached_property
