@@ -57,6 +57,8 @@ class Dataset:
     lexicon: tuple[tuple[int, str], ...] = ()
     # What reading found, for the training report: "3 rows have no text".
     notes: tuple[str, ...] = ()
+    # Events that differ only in which of two sides they are for: (ours, theirs).
+    opposites: tuple[tuple[Record, Record], ...] = ()
 
 
 @frozen

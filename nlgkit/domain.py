@@ -79,6 +79,8 @@ class Domain(ABC):
     sample: Path | None = None
     downloads: tuple[RemoteFile, ...] = ()
     published: tuple[Published, ...] = ()
+    # The learner whose parser scores `meaning_kept`, and its options. It needs gold meanings.
+    reader: tuple[str, Mapping[str, object]] | None = None
 
     @abstractmethod
     def read(self, source: Source) -> Dataset:

@@ -18,8 +18,9 @@ from nlgkit.errors import InputError
 from nlgkit.files import UTF8, write_text_atomically
 from nlgkit.learner import Context, Progress
 from nlgkit.parallel import Workers
+from nlgkit.read_back import by_type, meaning_kept, read_back, train_reader
 from nlgkit.registry import Registry
-from nlgkit.scoring import TEXT_METRICS, Measure, Output, score_fold
+from nlgkit.scoring import TEXT_METRICS, Measure, Output, rate, score_fold
 from nlgkit.training import DEFAULT_LEARNER, DEFAULT_SELECTOR, Recipe, open_source
 
 
@@ -32,10 +33,13 @@ class Result:
     outputs: Sequence[Output] = field(repr=False)
     # Time spent in training and in testing, summed over the folds.
     seconds: Mapping[str, float]
+    # Event type -> the texts that kept their meaning, and all the inputs of that type.
+    kept: Mapping[str, tuple[int, int]] = field(factory=dict, repr=False)
 
     @property
     def scores(self) -> dict[str, float]:
-        return {name: measure.value for name, measure in self.measures.items()}
+        by_type = {f"meaning_kept.{kind}": rate(counts) for kind, counts in self.kept.items()}
+        return {name: measure.value for name, measure in self.measures.items()} | by_type
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -92,7 +96,11 @@ def evaluate(
         outputs += generated
         seconds.update(spent)
     outputs.sort(key=lambda each: each.item.position)
-    return Result(recipe.domain, recipe.learner, corpus, measures, outputs, dict(seconds))
+    kept = {}
+    if outputs and (reader := train_reader(recipe.domain, folds, context)):
+        readings = read_back(reader, outputs)
+        measures["meaning_kept"], kept = meaning_kept(readings), by_type(readings)
+    return Result(recipe.domain, recipe.learner, corpus, measures, outputs, dict(seconds), kept)
 
 
 def _run_fold(

@@ -170,8 +170,12 @@ def _parsing(model: Model, fold: Fold, context: Context) -> list[Statistics]:
     rows: list[Statistics] = []
     for example in context.track(fold.gold.parses, "Parsing"):
         parse = model.parse(example.text)
-        rows.append((_meaning(parse) == _meaning(example.records), bool(parse), 1))
+        rows.append((same_meaning(parse, example.records), bool(parse), 1))
     return rows
+
+
+def same_meaning(one: Sequence[Record], other: Sequence[Record]) -> bool:
+    return _meaning(one) == _meaning(other)
 
 
 def _meaning(records: Sequence[Record]) -> Counter[object]:

@@ -23,7 +23,7 @@ from nlgkit.options import build_options
 from nlgkit.registry import Registry
 from nlgkit.revision import Revision
 
-DEFAULT_SELECTOR = "igsl"
+DEFAULT_SELECTOR = "likely"
 
 
 @frozen

@@ -28,7 +28,14 @@ from nlgkit import (
 from nlgkit.domain import Rescoring
 from nlgkit.errors import unknown
 from nlgkit.files import UTF8
-from nlgkit_robocup.games import Game, game_names, read_events, read_game, read_gold
+from nlgkit_robocup.games import (
+    Game,
+    game_names,
+    opposite_playmodes,
+    read_events,
+    read_game,
+    read_gold,
+)
 
 _HERE = Path(__file__).parent
 _RELEASE = (
@@ -57,6 +64,8 @@ class RoboCup(Domain):
         RemoteFile(name, _RELEASE + name, checksum)
         for checksum, name in map(str.split, (_HERE / "sha256sums").read_text().splitlines())
     )
+    # A reading must be likelier than not, or any text that names a goalie passes for a block.
+    reader = ("wasp", {"confidence": 0.5})
     published = (
         Published(
             "Chen & Mooney 2008, best",
@@ -155,7 +164,8 @@ def _dataset(grammar: Grammar, games: Sequence[Game]) -> Dataset:
     # The simulator runs ten cycles a second.
     schema = Schema(Scope.ONE, grammar, always=("goal",), seconds_per_tick=0.1)
     examples = tuple(each for game in games for each in game.examples)
-    return Dataset(schema, examples, tuple(each for game in games for each in game.events))
+    events = tuple(each for game in games for each in game.events)
+    return Dataset(schema, examples, events, opposites=opposite_playmodes(grammar))
 
 
 def _meanings(known: Iterable[Example]) -> dict[str, Record]:

@@ -81,6 +81,16 @@ def read_events(
         yield index, event
 
 
+def opposite_playmodes(grammar: Grammar) -> tuple[tuple[Record, Record], ...]:
+    """Each play mode for the left side, with the same for the right."""
+    modes = [each.rhs[0] for each in grammar.productions if each.lhs == "Playmode"]
+    both = (mode[:-2] for mode in modes if mode.endswith("_l") and f"{mode[:-2]}_r" in modes)
+    return tuple(
+        (grammar.parse(f"playmode ( {mode}_l )"), grammar.parse(f"playmode ( {mode}_r )"))
+        for mode in both
+    )
+
+
 def _with_topic(event: Record) -> Record:
     """Each play mode is a type of event, whichever side it is for."""
     if event.type != "playmode" or not event.fields:

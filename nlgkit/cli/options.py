@@ -70,7 +70,7 @@ metric_option = click.option(
     help="A metric for the texts. Repeat it for several.",
 )
 selector_option = click.option(
-    "--selector", default="igsl", show_default=True, help="What picks the events to speak of."
+    "--selector", default="likely", show_default=True, help="What picks the events to speak of."
 )
 
 

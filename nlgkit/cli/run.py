@@ -68,7 +68,8 @@ def run(
     # Published figures belong to the domain's standard protocol on its real corpus.
     standard = corpus == "real" and not domain_options
     published = [p for p in reader.published if standard and set(p.scores) & set(result.measures)]
-    sections = [example_section(result), score_section(result), _published(result, published)]
+    sections = [example_section(result), score_section(result), _kept_section(result)]
+    sections.append(_published(result, published))
     print_sections(section for section in sections if section.rows)
     for remark in dict.fromkeys(each.note for each in published if each.note):
         systems = "; ".join(each.system for each in published if each.note == remark)
@@ -94,6 +95,11 @@ def example_section(result: Result) -> Section:
         for each in distinct[:: max(1, len(distinct) // _EXAMPLES)][:_EXAMPLES]
     ]
     return Section("Generated texts", ("input", "text"), rows)
+
+
+def _kept_section(result: Result) -> Section:
+    rows = [(kind, f"{kept:,}", f"{inputs:,}") for kind, (kept, inputs) in result.kept.items()]
+    return Section("Texts that are read back as their event", ("type", "kept", "of"), rows)
 
 
 def _published(result: Result, published: Sequence[Published]) -> Section:

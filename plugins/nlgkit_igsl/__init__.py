@@ -5,6 +5,7 @@ from nlgkit import Register, hookimpl
 
 @hookimpl
 def register_selectors(register: Register) -> None:
+    register("likely", "nlgkit_igsl.selectors:Likely", "Says all that is likely to draw a comment")
     register("igsl", "nlgkit_igsl.selectors:Igsl", "Learns what to say from timing alone")
     register("inferred", "nlgkit_igsl.selectors:Inferred", "Learns it from a learner's matching")
 

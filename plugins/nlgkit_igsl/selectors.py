@@ -16,6 +16,9 @@ from nlgkit.selector import Selector
 
 _MOST_ROUNDS = 1000
 _TOLERANCE = 1e-6
+# A type raises the expected F1 if its chance is over half that F1, which is about this share of
+# the highest chance.
+_WORTH_SAYING = 0.4
 
 
 class ByEventType(Selector):
@@ -23,15 +26,8 @@ class ByEventType(Selector):
         self, probabilities: Mapping[str, float], events: Iterable[Record], seed: int = 0
     ) -> Iterator[Record]:
         """At each time step, the likeliest event, with its probability."""
-
-        def chance(event: Record) -> float:
-            return probabilities.get(event.event_type, 0.0)
-
         draw = random.Random(seed).random
-        for _, step in groupby(events, key=lambda event: event.time):
-            best = max(step, key=chance)
-            if draw() < chance(best):
-                yield best
+        return (event for event, chance in _likeliest(probabilities, events) if draw() < chance)
 
 
 class Igsl(ByEventType):
@@ -65,6 +61,28 @@ class Inferred(ByEventType):
         matched = {event.id: event.event_type for event in matching.values()}
         occurrences = Counter(event.event_type for event in dataset.events)
         return _rates(Counter(matched.values()), occurrences)
+
+
+class Likely(Selector):
+    """Every event of a type that is likely to draw a comment. No goal is lost to a draw."""
+
+    def train(self, dataset: Dataset, matching: Matching | None) -> dict[str, float]:
+        return (Inferred() if matching else Igsl()).train(dataset, matching)
+
+    def select(
+        self, probabilities: Mapping[str, float], events: Iterable[Record], seed: int = 0
+    ) -> Iterator[Record]:
+        least = _WORTH_SAYING * max(probabilities.values(), default=0)
+        return (event for event, chance in _likeliest(probabilities, events) if chance > least)
+
+
+def _likeliest(
+    probabilities: Mapping[str, float], events: Iterable[Record]
+) -> Iterator[tuple[Record, float]]:
+    """The likeliest event of each time step, with its chance."""
+    for _, step in groupby(events, key=lambda event: event.time):
+        rated = ((event, probabilities.get(event.event_type, 0.0)) for event in step)
+        yield max(rated, key=lambda pair: pair[1])
 
 
 def _shares(comments: Counter[tuple[str, ...]], chances: Mapping[str, float]) -> dict[str, float]:

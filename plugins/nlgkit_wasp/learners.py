@@ -6,7 +6,7 @@ from nlgkit import Context, Dataset, Engine, Learner, Registry, Schema, Scope, T
 from nlgkit.learner import State
 from nlgkit.records import leaves
 from nlgkit_ambiguity import learn, random_pairs
-from nlgkit_wasp.options import BaselineOptions, WasperOptions, WaspOptions
+from nlgkit_wasp.options import BaselineOptions, WasperGenOptions, WasperOptions, WaspOptions
 
 OptionsT = TypeVar("OptionsT", bound=WaspOptions)
 
@@ -59,8 +59,11 @@ class Wasper(_WaspLearner[WasperOptions]):
         trainer = Trainer(dataset, options, context)
         score = trainer.generation_scores if self.by_generation else trainer.parsing_scores
         wasp, matching = learn(dataset, options, context, trainer.train, score)
+        if options.vet and matching:
+            wasp, matching = trainer.vet(wasp, matching)
         return Training(wasp.engine(), matching)
 
 
 class WasperGen(Wasper):
+    options = WasperGenOptions
     by_generation = True

@@ -7,7 +7,15 @@ from typing import TypeAlias
 from nlgkit import Dataset
 from nlgkit.text import tokenise
 from nlgkit_wasp.alignment import NULL, Links, Names, Sentence, Words
-from nlgkit_wasp.trees import Kind, Meanings, is_wildcard, sole_constant, spelling_of, symbol_of
+from nlgkit_wasp.trees import (
+    Kind,
+    Meanings,
+    Tree,
+    is_wildcard,
+    sole_constant,
+    spelling_of,
+    symbol_of,
+)
 
 # A non-terminal's constants are copied when this share of their mentions hold their spelling.
 _COPIED = 0.7
@@ -89,6 +97,19 @@ class Naming:
                 self.names[concept] = list(own)
         self._telling = self._telling_names(sentences)
         self._cues = _cues(sentences, self.nameless)
+
+    def without_names(self, words: Words) -> Words:
+        """("pink", "goalie", "saves") -> ("saves",)."""
+        for name in sorted(_occurring(self._telling, words), key=len, reverse=True):
+            if (at := _find(name, words)) >= 0:
+                words = words[:at] + words[at + len(name) :]
+        return words
+
+    def names_one_of(self, words: Words, tree: Tree) -> bool:
+        """Whether the words name a constant of this MR, if it has any with a name."""
+        named = (node.concept for node in tree if symbol_of(node.concept) not in self.nameless)
+        names = [name for concept in named for name in self.names.get(concept, ())]
+        return not names or any(_find(name, words) >= 0 for name in names)
 
     def names_another(self, words: Words, concepts: Sequence[str]) -> bool:
         """Whether the words hold the name of a constant that is not among the concepts."""

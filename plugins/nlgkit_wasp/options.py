@@ -7,6 +7,8 @@ from attrs import frozen
 from nlgkit import option
 from nlgkit_ambiguity import LoopOptions
 
+_VET = "Drop doubtful pairs from the last matching, and share wordings between the two sides"
+
 
 # Only one base of a class can have slots.
 @frozen(slots=False)
@@ -29,4 +31,9 @@ class BaselineOptions(WaspOptions):
 
 @frozen
 class WasperOptions(WaspOptions, LoopOptions):
-    pass
+    vet: bool = option(False, _VET)
+
+
+@frozen
+class WasperGenOptions(WasperOptions):
+    vet: bool = option(True, _VET)

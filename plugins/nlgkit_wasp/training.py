@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from nlgkit import CannotSayError, Context, Dataset, Grammar, InputError, Record
+from nlgkit.learner import Matching
 from nlgkit.text import Orthography, tokenise
-from nlgkit_ambiguity import Pair
+from nlgkit_ambiguity import Pair, all_pairs, as_matched
 from nlgkit_ngram.choice import train_language_model
 from nlgkit_wasp.aligned import AlignedCorpus
-from nlgkit_wasp.alignment import Sentence, Words
+from nlgkit_wasp.alignment import Sentence
 from nlgkit_wasp.engine import WaspEngine
 from nlgkit_wasp.generator import Generator
 from nlgkit_wasp.generator_training import score_rules
@@ -20,6 +21,7 @@ from nlgkit_wasp.options import WaspOptions
 from nlgkit_wasp.parser import Parser
 from nlgkit_wasp.parser_training import train_parser
 from nlgkit_wasp.trees import Meanings
+from nlgkit_wasp.vetting import Reading, for_both_sides, support
 
 # The paper compares a comment with the one best sentence, which misses an event's other wordings.
 _WORDINGS = 5
@@ -31,7 +33,7 @@ class Trainer:
     """What every round of the ambiguity loop shares."""
 
     def __init__(self, dataset: Dataset, options: WaspOptions, context: Context) -> None:
-        self.options, self._registry = options, context.registry
+        self.options, self._registry, self._dataset = options, context.registry, dataset
         self.decoder = self._registry.decoder(options.decoder)
         self._texts = [each.text for each in dataset.examples]
         records = (record for each in dataset.examples for record in each.records)
@@ -45,10 +47,26 @@ class Trainer:
         self.lm = train_language_model(tokenised, options.lm, options.order, self._registry)
 
     def train(self, pairs: Sequence[Pair]) -> Round:
-        weights: dict[tuple[Words, Record], float] = defaultdict(float)
-        for pair in pairs:
-            if words := self._words[pair.example.text]:
-                weights[words, pair.record] += pair.weight
+        return self._round((self._reading(pair), pair.weight) for pair in pairs)
+
+    def vet(self, trained: Round, matching: Matching) -> tuple[Round, Matching]:
+        """WASP trained again on the pairs that pass vetting, and what is left of the matching."""
+        dataset = self._dataset
+        pairs = all_pairs(as_matched(dataset, matching))
+        weights = support(dataset.examples, map(self._reading, pairs), trained.corpus)
+        if not weights:
+            return trained, matching
+        kept = {pair.example.id: pair.record for pair in pairs if self._reading(pair) in weights}
+        return self._round(for_both_sides(weights, dataset.opposites, trained.corpus.naming)), kept
+
+    def _reading(self, pair: Pair) -> Reading:
+        return self._words[pair.example.text], pair.record
+
+    def _round(self, readings: Iterable[tuple[Reading, float]]) -> Round:
+        weights: dict[Reading, float] = defaultdict(float)
+        for (words, record), weight in readings:
+            if words:
+                weights[words, record] += weight
         if not weights:
             raise InputError("There is nothing to learn from: no text has a meaning.")
         sentences = [Sentence(w, self._tree(record), n) for (w, record), n in weights.items()]
@@ -92,16 +110,16 @@ class Round:
     """WASP on one set of pairs. Its parser and its generator are trained when first asked for."""
 
     def __init__(self, trainer: Trainer, corpus: AlignedCorpus) -> None:
-        self._trainer, self._corpus = trainer, corpus
+        self._trainer, self.corpus = trainer, corpus
 
     @cached_property
     def parser(self) -> Parser:
-        return train_parser(self._corpus)
+        return train_parser(self.corpus)
 
     @cached_property
     def generator(self) -> Generator:
-        copied = self._corpus.naming.copied
-        return Generator(score_rules(self._corpus), copied, self._trainer.lm, self._trainer.decoder)
+        copied = self.corpus.naming.copied
+        return Generator(score_rules(self.corpus), copied, self._trainer.lm, self._trainer.decoder)
 
     def engine(self) -> WaspEngine:
         shared = self._trainer

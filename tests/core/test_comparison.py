@@ -119,5 +119,6 @@ def test_curves_train_once_on_each_set_of_games(plugins, tmp_path):
     curves = json.loads(compare(plugins, *arguments, "--plot", str(tmp_path / "a.png")))["curves"]
     assert len(plugins.learner("parrot").sizes) == 4 + 6 + 4
     scores = nlgkit.run("robocup", "parrot", metrics=["nist"], registry=plugins).scores
+    scores = {name: value for name, value in scores.items() if "meaning_kept" not in name}
     assert {name: each["3"] for name, each in curves["parrot"].items()} == pytest.approx(scores)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

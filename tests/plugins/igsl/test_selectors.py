@@ -2,9 +2,9 @@ from statistics import fmean
 
 import pytest
 
-from nlgkit import Dataset, Example, Record, Schema, Scope, UnsupportedError
+from nlgkit import Context, Dataset, Example, Record, Schema, Scope, UnsupportedError
 from nlgkit.scoring import f1
-from nlgkit.training import open_source
+from nlgkit.training import Recipe, open_source
 
 
 def events(kind, count):
@@ -47,6 +47,36 @@ def test_the_likeliest_event_of_a_time_step_is_said_with_its_probability(registr
     assert {event.type for event in chosen} == {"goal"}
     assert len(chosen) == pytest.approx(1400, abs=60)
     assert [e.id for e in select(chances, stream, 1)] == [e.id for e in chosen]
+
+
+def test_likely_says_every_event_of_a_likely_type_and_no_other(registry):
+    stream = [Record(kind, time=n) for n, kind in enumerate(["goal", "step", "rain"] * 50)]
+    select = registry.selector("likely").select
+    for scale in (1, 0.1):
+        chances = {"goal": 0.5 * scale, "step": 0.9 * scale, "rain": 0.2 * scale}
+        assert [each.type for each in select(chances, stream)] == ["goal", "step"] * 50
+    assert not list(select({"goal": 0}, stream))
+
+
+def test_likely_learns_from_the_matching_if_there_is_one(registry):
+    data, train = dataset(*[(STEPS[0],)] * 4), registry.selector("likely").train
+    assert train(data, {"0": GOALS[0]}) == {"goal": 0.1, "step": 0, "rain": 0}
+    assert train(data, None) == {"goal": 0, "step": 0.1, "rain": 0}
+
+
+@pytest.mark.targets
+@pytest.mark.parametrize("learner", ["phrasebook", "wasper-gen"])
+def test_the_default_selector_finds_the_goals(registry, corpus, learner):
+    source, _ = open_source(registry, "robocup", corpus("robocup"))
+    recipe, scores, goals = Recipe.checked(registry, "robocup", learner), [], 0
+    for fold in registry.domain("robocup").folds(source):
+        model, _ = recipe.fit(fold.train, fold.gold, Context(registry))
+        chosen = list(model.select(sorted(fold.gold.events, key=lambda event: event.time)))
+        gold = fold.gold.commented
+        scores.append(f1((sum(each.id in gold for each in chosen), len(chosen), len(gold))))
+        goals += sum(each.event_type == "goal" for each in chosen)
+    assert goals >= 20
+    assert fmean(scores) >= 74
 
 
 def test_igsl_selection_f1_on_robocup(registry, corpus):

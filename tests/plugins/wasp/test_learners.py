@@ -14,7 +14,7 @@ from nlgkit.testing import check_domain, check_learner
 from nlgkit.text import tokenise
 from nlgkit.training import Recipe, open_source
 
-THREE_OPTIONS = {"igsl": True, "start": "aligner", "drop": 0.2}
+THREE_OPTIONS = {"igsl": True, "start": "aligner", "drop": 0.2, "vet": False}
 
 
 def sample_folds(registry, domain, **options):
@@ -24,7 +24,8 @@ def sample_folds(registry, domain, **options):
 
 def scores(registry, domain, learner, folds, **options):
     recipe = Recipe.checked(registry, domain, learner, options)
-    return evaluate(recipe, folds, Context(registry), metrics=("bleu", "nist")).scores
+    result = evaluate(recipe, folds, Context(registry), metrics=("bleu", "nist"))
+    return {name: measure.value for name, measure in result.measures.items()}
 
 
 def fit(registry, lines, pairs, lexicon=()):
@@ -240,6 +241,7 @@ def renamed(fold):
         evolve(schema, grammar=grammar),
         tuple(map(example, fold.train.examples)),
         tuple(map(record, fold.train.events)),
+        opposites=tuple(tuple(map(record, pair)) for pair in fold.train.opposites),
     )
     items = tuple(
         evolve(each, records=(record(each.records[0]),), references=(text(each.references[0]),))
@@ -275,6 +277,7 @@ def test_renaming_keeps_the_scores_on_the_real_corpus(registry, corpus):
     ("domain", "learner", "options", "floors"),
     [
         ("robocup", "wasper-gen", {}, {"bleu": 31, "matching_f1": 70, "parsing_f1": 72}),
+        ("robocup", "wasper-gen", {"vet": False}, {"bleu": 31, "matching_f1": 70}),
         ("robocup", "wasper-gen", THREE_OPTIONS, {"matching_f1": 80, "parsing_f1": 80.3}),
         ("robocup", "wasp", {"matching": "gold"}, {"parsing_f1": 85}),
         ("geoquery", "wasp", {}, {"parsing_f1": 72, "bleu": 45.8}),

@@ -1,0 +1,90 @@
+"""Vetting the loop's matching before WASP learns its wordings from it. This is not in the papers.
+
+The loop matches every comment that it can, so an event also collects comments on something that
+the log does not record, and a rare event has too few comments to outvote them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations, product
+
+from nlgkit import Example, Record
+from nlgkit.text import tokenise
+from nlgkit_wasp.aligned import AlignedCorpus
+from nlgkit_wasp.alignment import Words
+from nlgkit_wasp.naming import Naming
+
+# A comment's words, and the event that they are taken to mean.
+Reading = tuple[Words, Record]
+
+# With more, one odd comment would outweigh all the others that name its player.
+_MOST_GAIN = 2
+
+
+def support(
+    examples: Iterable[Example], readings: Iterable[Reading], corpus: AlignedCorpus
+) -> dict[Reading, float]:
+    """A weight for each reading that most uses of its wording bear out.
+
+    A comment uses a wording if it holds those words, names aside. It bears the reading out if it
+    names a candidate of that type. "Pink4 intercepts" is no way to say a kick if most comments
+    with "intercepts" have no kick of that player's. The readings of one wording share its support,
+    so "steals the ball" gains from each "steals the ball from Pink4".
+    """
+    naming, tree = corpus.naming, cache(corpus.meanings.tree)
+    counts = Counter(readings)
+    keys = {(w, event): (naming.without_names(w), event.event_type) for w, event in counts}
+    matched = Counter(keys[each] for each in counts.elements())
+    wordings = {wording for wording, _ in matched}
+    used, borne_out = Counter[Words](), Counter[tuple[Words, str]]()
+    for example in examples:
+        words = tuple(tokenise(example.text))
+        rest = naming.without_names(words)
+        held = wordings.intersection(rest[i:j] for i, j in combinations(range(len(rest) + 1), 2))
+        named = {e.event_type for e in example.records if naming.names_one_of(words, tree(e))}
+        used.update(held)
+        borne_out.update(product(held, named))
+    return {
+        reading: counts[reading] * min(_MOST_GAIN, borne_out[key] / matched[key])
+        for reading, key in keys.items()
+        if 2 * borne_out[key] > used[key[0]]
+    }
+
+
+def for_both_sides(
+    weights: Mapping[Reading, float], opposites: Sequence[tuple[Record, Record]], naming: Naming
+) -> Iterator[tuple[Reading, float]]:
+    """The readings, with each comment on one side's event also reworded for the other side.
+
+    "Purple team scores" teaches "Pink team scores". A comment on such an event is left out unless
+    it names the event's side, and that side alone.
+    """
+    if (sides := _side_words(weights, opposites, naming)) is None:
+        yield from weights.items()
+        return
+    swap = dict(zip(sides, reversed(sides), strict=True))
+    facing = {pair[s]: (sides[s], pair[1 - s]) for pair in opposites for s in (0, 1)}
+    for (words, event), weight in weights.items():
+        if event not in facing:
+            yield (words, event), weight
+        elif swap.keys() & words == {facing[event][0]}:
+            yield (words, event), weight
+            yield (tuple(swap.get(word, word) for word in words), facing[event][1]), weight
+
+
+def _side_words(
+    weights: Mapping[Reading, float], opposites: Sequence[tuple[Record, Record]], naming: Naming
+) -> tuple[str, str] | None:
+    """The two words that most often are all that tells comments on opposite events apart."""
+    comments: dict[Record, list[Words]] = defaultdict(list)
+    for words, event in weights:
+        if not naming.names_another(words, ()):
+            comments[event].append(words)
+    votes: dict[tuple[str, str], float] = defaultdict(float)
+    for left, right in opposites:
+        for ours, theirs in product(comments[left], comments[right]):
+            changes = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
+            if len(changes) == 1 and len(ours) == len(theirs):
+                votes[changes[0]] += min(weights[ours, left], weights[theirs, right])
+    return max(votes, key=votes.__getitem__, default=None)
