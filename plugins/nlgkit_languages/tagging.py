@@ -11,7 +11,7 @@ from nlgkit_languages.clauses import Readings, tag_of
 from nlgkit_languages.vocabulary import Vocabulary
 
 # The state that a mark acts as. Any other mark is passed over.
-_MARKS = {",": "comma", "(": "bracket", ")": "comma", "&": "conjunction", "%": "name"}
+_MARKS = {",": "comma", "(": "bracket", ")": "name", "&": "conjunction", "%": "name"}
 _MARKS |= dict.fromkeys(".!?;…—–-|•\n", "stop") | {":": "colon"}
 # A capital after one of these may only start a sentence.
 _OPENERS = frozenset('.!?:…—–-|•*"“„«‘¿¡(>\n')
