@@ -13,15 +13,20 @@ from datetime import datetime, timedelta
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
 from nlgkit.errors import InputError
 from nlgkit.limits import check_limit
-from nlgkit.records import Number, Record, Value, spell
+from nlgkit.records import Number, Record, Value, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.rows import Row
 
 _MAX_CHARACTERS = 300
 _DAY = 24 * 60
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?")
+_SIDE = r"(\d{4}-\d\d-\d\d|\d\d?:\d\d|[^\W\d_]+)"
+_RANGE = re.compile(rf"{_SIDE}(?: ?[-–—/] ?| [^\W\d_]{{1,3}} ){_SIDE}")
 _QUOTED_NAME = re.compile(r'"[^"]*"|`([^`]+)`')
 
 
@@ -71,6 +76,12 @@ def _clock(value: Value, minutes: float = 0) -> str:
     return "{:02}:{:02}".format(*divmod((_of_day(value) + int(minutes)) % _DAY, 60))
 
 
+def _side(value: Value, place: float) -> Value:
+    """An end of a range, such as `20:00-05:00` or `Jun-Aug`."""
+    match = _RANGE.fullmatch(spell(value))
+    return plain_value(match[int(place)]) if match else None
+
+
 def _total(members: tuple[Record, ...], stem: str) -> float:
     return math.fsum(member.get(stem).value for member in members)  # type: ignore[union-attr]
 
@@ -79,6 +90,7 @@ def _total(members: tuple[Record, ...], stem: str) -> float:
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "floor": lambda number: float(math.floor(number)),
+    "round": lambda number: math.copysign(math.floor(abs(number) + 0.5), number),
     "min": lambda a, b, *more: min(a, b, *more),
     "max": lambda a, b, *more: max(a, b, *more),
     "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
@@ -89,6 +101,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "days": lambda start, end: float((_date(end).date() - _date(start).date()).days),
     "clock": _clock,
     "day": lambda value, days: (_date(value) + timedelta(days)).date().isoformat(),
+    "month": lambda value, n: (_date(value) + relativedelta(months=int(n))).date().isoformat(),
+    "year": lambda value: float(_date(value).year),
+    "years": lambda start, end: float(relativedelta(_date(end), _date(start)).years),
+    "seconds": lambda value: None if (n := as_seconds(value, True)) is None else float(n),
+    "side": _side,
 }
 _OPERATORS = {
     ast.Add: operator.add,
@@ -134,13 +151,16 @@ def compile_expression(source: str) -> Expression:
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
                 apply, a, b = _OPERATORS[type(sign)], build(left), build(right)
                 return lambda row: apply(a(row) + 0.0, b(row) + 0.0)
+            case ast.Call(ast.Name("or_zero"), [ast.Name() as operand], []):
+                inner, name = build(operand), names[-1]
+                return lambda row: inner(row) if name in row else 0.0
             case ast.Call(ast.Name(called), arguments, []) if called in _FUNCTIONS:
                 _check_arguments(called, len(arguments))
                 given = [build(each) for each in arguments]
                 return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
         raise InputError(
             f"Cannot compute {ast.unparse(node)!r}. "
-            f"Use names, numbers, + - * / and {', '.join(_FUNCTIONS)}."
+            f"Use names, numbers, + - * / and or_zero, {', '.join(_FUNCTIONS)}."
         )
 
     plain = _QUOTED_NAME.sub(alias, source.strip())

@@ -48,6 +48,21 @@ def write_date(moment: datetime, pattern: str, language: Language) -> str | None
         return None
 
 
+@lru_cache(maxsize=64)
+def full_names(language: Language) -> dict[str, str]:
+    """The name of each month and weekday by its short forms, the language's own or English."""
+    found = {}
+    for locale in (Language().locale, language.locale):
+        for own, full in [
+            (locale.days, language.locale.days),
+            (locale.months, language.locale.months),
+        ]:
+            for width in ("abbreviated", "wide"):
+                for number, name in own["format"][width].items():
+                    found[name.casefold().rstrip(".")] = full["format"]["wide"][number]
+    return found
+
+
 def write_time(minutes: int, pattern: str) -> str | None:
     if not (match := TIME_PATTERN.fullmatch(pattern)):
         return None

@@ -9,8 +9,9 @@ from typing import TypeAlias
 from nlgkit.errors import InputError, unknown
 from nlgkit.language import Language
 from nlgkit.records import Number, Value, plain_value, spell
-from nlgkit_phrasebook.formats.dates import as_date, as_minutes, write_date, write_time
-from nlgkit_phrasebook.formats.numbers import PATTERN, NumberFormat, write_duration, write_words
+from nlgkit_phrasebook.formats.dates import as_date, as_minutes, full_names, write_date, write_time
+from nlgkit_phrasebook.formats.durations import STYLES, WIDTHS, as_seconds, write_seconds
+from nlgkit_phrasebook.formats.numbers import PATTERN, NumberFormat, write_words
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import ASKED
 
@@ -18,10 +19,12 @@ from nlgkit_phrasebook.rows import ASKED
 Writer: TypeAlias = Callable[[Value], "str | None"]
 
 _AMOUNTS = ("size", "times", "round", "compact", "minus")
-_NUMERIC = (*_AMOUNTS, "words", "ordinal", "duration", "digits", "month")
+_NUMERIC = (*_AMOUNTS, "words", "ordinal", "digits", "month")
 _CASES = ("lower", "upper", "title")
-_TEXTUAL = ("cell", "first", "last", *_CASES, "spaced", "commas", "plural", "article")
-_FILTERS = (*_NUMERIC, *_TEXTUAL, "date", "time", "list", "each")
+_NAMES = ("first", "last", "turned")
+_TEXTUAL = ("cell", *_NAMES, *_CASES, "spaced", "commas", "mask", "plural", "article")
+_TEMPORAL = ("date", "time", "duration", "seconds", "full")
+_FILTERS = (*_NUMERIC, *_TEXTUAL, *_TEMPORAL, "list", "each", "before", "after", "except", "from")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SUFFIX = re.compile(r"[^\W\d]{1,3}\.|[JS]n?r|[IVX]{2,4}")
 # "2B" can stand where numbers do, and "ask us" cannot.
@@ -38,6 +41,28 @@ def arguments(text: str) -> list[str]:
         return [json.loads(each) for each in _STRING.findall(text)]
     except ValueError:
         raise InputError(f"Cannot read the quoted text in {text!r}.") from None
+
+
+def pairs_in(text: str) -> dict[str, str]:
+    """A filter's arguments, two at a time."""
+    found = arguments(text)
+    if len(found) % 2:
+        raise InputError(f'Give {text!r} in pairs, as in `except "12:00" "noon"`.')
+    return dict(zip(found[::2], found[1::2], strict=True))
+
+
+def by_size(format: Sequence[str]) -> list[tuple[float, tuple[str, ...]]]:
+    """The filters between one `from` and the next, each with the least size that they write."""
+    found: list[tuple[float, tuple[str, ...]]] = [(0, ())]
+    for each in format:
+        name, _, least = each.partition(" ")
+        if name != "from":
+            found[-1] = found[-1][0], (*found[-1][1], each)
+        elif isinstance(size := plain_value(least), Number) and size.value > found[-1][0]:
+            found.append((size.value, ("size",) * ("size" in format)))
+        else:
+            raise InputError("Each `from` takes a larger number than the last, as in `from 10`.")
+    return found
 
 
 def read_filters(filters: Sequence[str]) -> dict[str, str]:
@@ -65,7 +90,13 @@ def number_format(filters: dict[str, str]) -> NumberFormat:
 
 def writer(format: Sequence[str], lexicon: Lexicon) -> Writer:
     filters = read_filters(format)
-    one = _item_writer(filters, lexicon)
+    sizes = [(least, _item_writer(read_filters(own), lexicon)) for least, own in by_size(format)]
+
+    def sized(value: Value) -> str | None:
+        size = abs(value.value) if isinstance(value, Number) else 0
+        return next(write for least, write in reversed(sizes) if size >= least)(value)
+
+    one = sized if sizes[1:] else sizes[0][1]
     joints = arguments(filters.get("list", ""))
     before = "".join(arguments(filters.get("each", "")))
 
@@ -91,6 +122,18 @@ def join_items(items: list[str], joints: list[str], language: Language, before: 
 
 
 def _item_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
+    write, exceptions = _bare_writer(filters, lexicon), pairs_in(filters.get("except", ""))
+    before, after = ("".join(arguments(filters.get(each, ""))) for each in ("before", "after"))
+    if not (exceptions or before or after):
+        return write
+    return lambda v: exceptions.get(spell(v)) or ((text := write(v)) and before + text + after)
+
+
+def _bare_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
+    if "duration" in filters:
+        return _duration_writer(filters, lexicon.language)
+    if "full" in filters:
+        return lambda value: full_names(lexicon.language).get(spell(value).casefold().rstrip("."))
     if "date" in filters:
         pattern = filters["date"]
         return lambda v: write_date(day, pattern, lexicon.language) if (day := as_date(v)) else None
@@ -101,12 +144,26 @@ def _item_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
     return lambda value: None if value == ASKED else _write_text(spell(value), filters, lexicon)
 
 
+def _duration_writer(filters: dict[str, str], language: Language) -> Writer:
+    digits, in_seconds = number_format(filters), "seconds" in filters
+    style, *rest = arguments(filters["duration"])[:3] or ["long"]
+    if style not in STYLES and not style.startswith("H"):
+        raise unknown("style of duration", style, [*STYLES, "H:mm"])
+    if rest[1:] and rest[1] not in WIDTHS:
+        raise unknown("width of unit", rest[1], WIDTHS)
+
+    def write(value: Value) -> str | None:
+        seconds = as_seconds(value, in_seconds)
+        if isinstance(value, Number) and (n := digits.rounded(digits.amount(value))) == int(n):
+            seconds = int(n) * (1 if in_seconds else 60)
+        return None if seconds is None else write_seconds(seconds, language, style, *rest)
+
+    return write
+
+
 def _number_writer(filters: dict[str, str], language: Language) -> Writer:
     digits = number_format(filters)
     form = int(filters["words"]) if filters.get("words", "").isdecimal() else 1
-    style, *joint = arguments(filters.get("duration", "")) or ["long"]
-    if style not in ("long", "short", "narrow") and not style.startswith("H"):
-        raise unknown("style of duration", style, ["long", "short", "narrow", "H:mm"])
 
     def write(value: Value) -> str | None:
         value = plain_value(value) if isinstance(value, str) and "words" in filters else value
@@ -119,15 +176,21 @@ def _number_writer(filters: dict[str, str], language: Language) -> Writer:
         if "month" in filters:
             return language.locale.months["format"]["wide"].get(value.value)  # type: ignore[no-any-return]
         if "ordinal" in filters:
-            return language.ordinal(int(value.value)) if value.value.is_integer() else None
-        if "duration" in filters:
-            return write_duration(digits.amount(value), style, "".join(joint) or " ", language)
+            text = language.ordinal(int(value.value)) if value.value.is_integer() else None
+            grouped = text and digits.pattern and digits.write(value, language)
+            return text.replace(str(int(value.value)), grouped) if text and grouped else text
         return digits.write(value, language)
 
     return write
 
 
 def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | None:
+    if "turned" in filters and text.count(", ") == 1:
+        text = " ".join(text.split(", ")[::-1])
+    if "mask" in filters:
+        mask, letters = "".join(arguments(filters["mask"])), [c for c in text if c.isalnum()]
+        if mask.count("#") == len(letters):
+            text = re.sub("#", lambda _: letters.pop(0), mask)
     words = (text.replace("_", " ") if "spaced" in filters else text).split()
     if "first" in filters:
         words = words[:1]
@@ -149,6 +212,15 @@ def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | N
     if "plural" in filters:
         written = lexicon.plural(text)
     elif "article" in filters:
-        article = lexicon.article(text)
+        article = _article(text, pairs_in(filters["article"]), lexicon)
         written = None if article is None else "".join(lexicon.language.join(article, text))
     return written or None
+
+
+def _article(item: str, forms: dict[str, str], lexicon: Lexicon) -> str | None:
+    """`forms` are those of one case or one determiner, by noun class: "einem" or "einer"."""
+    usual = lexicon.article(item)
+    if not forms or (usual == "" and lexicon.language.articles.issuperset(forms.values())):
+        return usual
+    form = forms.get(item.casefold()) or forms.get(lexicon.noun_class(item))
+    return form and f"{form} "

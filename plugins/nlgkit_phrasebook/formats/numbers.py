@@ -1,4 +1,4 @@
-"""Numbers: digits, rounding, scales, words and durations."""
+"""Numbers: digits, rounding, scales and words."""
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -8,6 +8,7 @@ from attrs import frozen
 
 from nlgkit.language import Language
 from nlgkit.records import Number
+from nlgkit_phrasebook.formats.durations import write_seconds
 
 # A pattern shows its marks by example: `1,000.00` or `0,#`. After the point, zeros pad, `00?`
 # pads only fractions, `#` writes no more than is needed, and `*` keeps the cell's decimals.
@@ -38,13 +39,13 @@ class NumberFormat:
         amount = self.amount(number)
         if self.compact:
             return self._compact(amount, number, language)
-        rounded = self._rounded(amount)
+        rounded = self.rounded(amount)
         # 30 is not "0.0 thousand", and nothing "rose by 0".
         if amount and not rounded and (self.times < 1 or self.size):
             return None
         return self._digits(rounded, number)
 
-    def _rounded(self, amount: Decimal) -> Decimal:
+    def rounded(self, amount: Decimal) -> Decimal:
         if not self.step:
             return amount
         return _WIDE.multiply(_WIDE.to_integral_value(_WIDE.divide(amount, self.step)), self.step)
@@ -52,8 +53,8 @@ class NumberFormat:
     def _compact(self, amount: Decimal, number: Number, language: Language) -> str:
         for magnitude in _MAGNITUDES:
             # 999,990,000 rounds up to the next magnitude.
-            if abs(self._rounded(amount * 1000 / magnitude)) >= 1000:
-                scaled = self._rounded(amount / magnitude)
+            if abs(self.rounded(amount * 1000 / magnitude)) >= 1000:
+                scaled = self.rounded(amount / magnitude)
                 names = language.locale.compact_decimal_formats[self.compact]
                 own = names.get(language.plural_class(float(scaled)), {}).get(str(magnitude))
                 pattern = (own or names["other"][str(magnitude)]).pattern
@@ -103,19 +104,5 @@ def write_words(amount: Decimal, form: int, ordinal: bool, language: Language) -
     return forms[form - 1 if form <= len(forms) else 0] if forms else None
 
 
-def write_duration(amount: Decimal, style: str, joint: str, language: Language) -> str | None:
-    """Minutes as hours and minutes, with CLDR's units or in a pattern such as `H:mm`."""
-    from babel.units import format_unit
-
-    if amount != int(amount) or amount <= 0:
-        return None
-    hours, minutes = divmod(int(amount), 60)
-    if style.startswith("H"):
-        if not hours:
-            return None
-        short = style.endswith("?") and not minutes
-        pattern = style.removesuffix("?").replace("mm", "" if short else f"{minutes:02}")
-        return pattern.replace("H", str(hours)).strip()
-    units = [(hours, "duration-hour"), (minutes, "duration-minute")]
-    written = (format_unit(n, unit, style, locale=language.locale) for n, unit in units if n)  # type: ignore[arg-type]
-    return joint.join(written).replace("\u00a0", " ").replace("\u202f", " ")
+def write_duration(minutes: Decimal, style: str, joint: str, language: Language) -> str | None:
+    return write_seconds(int(minutes * 60), language, style, joint)

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import combinations, product
+from operator import mul
 
 from nlgkit.records import Number, String, Value, plain_value
 from nlgkit.text import LETTER
 from nlgkit_phrasebook.book import Column, Format
-from nlgkit_phrasebook.formats.filters import number_format, read_filters, writer
+from nlgkit_phrasebook.formats.durations import QUARTERS, UNITS
+from nlgkit_phrasebook.formats.filters import by_size, number_format, pairs_in, read_filters, writer
 from nlgkit_phrasebook.lexicon import Lexicon
 
 TOKEN = re.compile(rf"\d+|(?:(?![\d_]){LETTER})+|\S")
@@ -38,6 +40,8 @@ class ValueReader:
     def __init__(self, column: Column, format: Format, lexicon: Lexicon) -> None:
         self._column, self._filters = column, read_filters(format)
         self._write = writer(format, lexicon)
+        sizes = [own for _, own in by_size(format)]
+        self._sizes = [ValueReader(column, own, lexicon) for own in sizes] if sizes[1:] else []
         self._is_number = column.kind == "number" or not _NUMERIC.isdisjoint(self._filters)
         # Whether it is any words, and not a number, a date or a time.
         self.is_free = not (self._is_number or {"date", "time"} & self._filters.keys())
@@ -73,7 +77,16 @@ class ValueReader:
 
     def _guesses(self, text: str) -> Iterator[Value]:
         numerals = [int(each) for each in re.findall(r"\d{1,15}", text)][:6]
-        if self.is_free:
+        yield from map(plain_value, pairs_in(self._filters.get("except", "")))
+        if self._sizes:
+            yield from (guess for each in self._sizes for guess in each._guesses(text))
+        elif "duration" in self._filters:
+            yield from self._durations(text, numerals[:3])
+        elif self.is_free:
+            if "turned" in self._filters:
+                yield self.typed(", ".join(text.rsplit(" ", 1)[::-1]))
+            if "mask" in self._filters:
+                yield self.typed(re.sub(r"\W", "", text))
             text = text.lower() if self._is_lower and text.istitle() else text
             if "commas" in self._filters:
                 text = text.replace(", ", " ")
@@ -94,14 +107,22 @@ class ValueReader:
                 minute = numerals[-1] if numerals[1:] else 0
                 yield from (f"{h:02}:{minute:02}" for h in (hour, (hour + 12) % 24))
         else:
-            yield from self._numbers(text, numerals)
+            yield from self._numbers(text)
 
-    def _numbers(self, text: str, numerals: list[int]) -> Iterator[Value]:
+    def _durations(self, text: str, numerals: list[int]) -> Iterator[Value]:
+        unit = float(number_format(self._filters).times) or 1
+        unit *= 1 if "seconds" in self._filters else 60
+        lengths = [sum(map(mul, numerals, own)) for own in combinations(UNITS, len(numerals))]
+        lengths += [3600 * hours + rest for hours in numerals[:1] for rest in QUARTERS]
+        for n in lengths if numerals else ():
+            if self._column.kind not in ("string", "date"):
+                yield Number.of(round(n / unit, 9))
+            yield f"{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}"
+
+    def _numbers(self, text: str) -> Iterator[Value]:
         amounts: list[tuple[float, str]] = []
         if {"words", "month"} & self._filters.keys():
             amounts += [(n, "") for n in self._in_words.get(flat(text), ())]
-        elif "duration" in self._filters:
-            amounts += [(n, "") for h in numerals[:1] for n in (h, 60 * h, 60 * h + numerals[-1])]
         elif match := _NUMERAL.search(text[:40]):
             plain = re.sub(r"\D", "", match[0])
             pointed = f"{plain[: -len(last)]}.{last}" if (last := _last_digits(match[0])) else plain

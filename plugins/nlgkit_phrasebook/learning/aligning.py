@@ -5,18 +5,19 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from nlgkit.language import Language
 from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Group
 from nlgkit_phrasebook.learning import computed
-from nlgkit_phrasebook.learning.candidates import Candidate, Finder, fold
+from nlgkit_phrasebook.learning.candidates import Finder, fold
 from nlgkit_phrasebook.learning.codes import shared_codes
+from nlgkit_phrasebook.learning.formatting import choose_formats
 from nlgkit_phrasebook.learning.groups import fold_numbered
 from nlgkit_phrasebook.learning.lists import find_lists
-from nlgkit_phrasebook.learning.mentions import Mention, choose_formats, resolve
+from nlgkit_phrasebook.learning.mentions import Mention, resolve
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 
@@ -51,32 +52,27 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
         ]
     expressions: dict[str, str] = {}
     parts: dict[str, str] = {}
-    for stem, source, column in computed.cell_parts(rows, texts, finder):
+
+    def find(names: Collection[str] | None = None) -> None:
+        for own, row, text, low in zip(candidates, rows, texts, folded, strict=True):
+            wanted = (name for name in row if names is None or name in names)
+            own += [c for name in wanted for c in finder.find(name, row[name], text, low)]
+
+    def define(stem: str, source: str, column: str = "") -> str:
+        nonlocal rows
         name = computed.new_name(stem, {key for row in rows for key in row})
         rows, expressions[name] = computed.add_computed(rows, name, source), source
-        parts |= {name: column} if column else {}
+        parts.update({name: column} if column else {})
+        return name
 
-    def find(row: Row, names: Sequence[str], text: str, low: str) -> list[Candidate]:
-        own = (name for name in names if name in row)
-        return [c for name in own for c in finder.find(name, row[name], text, low)]
-
-    candidates = [
-        own + find(row, list(row), text, low)
-        for own, row, text, low in zip(candidates, rows, texts, folded, strict=True)
-    ]
+    find()
+    find([define(*each) for each in list(computed.cell_parts(rows, texts, candidates, finder))])
     resolved = resolve(candidates, rows, texts, finder)
-    if found := dict(computed.search(rows, texts, resolved, finder)):
-        for name, source in found.items():
-            rows = computed.add_computed(rows, name, source)
-        candidates = [
-            own + find(row, list(found), text, low)
-            for own, row, text, low in zip(candidates, rows, texts, folded, strict=True)
-        ]
-        resolved = resolve(candidates, rows, texts, finder)
+    if found := [define(*each) for each in list(computed.search(rows, texts, resolved, finder))]:
+        find(found)
+        resolved = resolve(candidates, rows, texts, finder, found)
     mentions = choose_formats(resolved, rows, texts, finder)
-    return Aligned(
-        rows, texts, mentions, expressions | found, parts, groups, lists.articles, finder
-    )
+    return Aligned(rows, texts, mentions, expressions, parts, groups, lists.articles, finder)
 
 
 def _plain(text: str, row: Row, language: Language) -> str:

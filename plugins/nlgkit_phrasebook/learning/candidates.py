@@ -8,14 +8,21 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nlgkit.records import Number, Value, spell
 from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, write_date, write_time
+from nlgkit_phrasebook.formats.durations import STYLES, WIDTHS, as_seconds
 from nlgkit_phrasebook.formats.filters import quoted, writer
-from nlgkit_phrasebook.learning.numerals import SCALES, Numeral, NumeralReader
+from nlgkit_phrasebook.learning.numerals import (
+    DURATION,
+    EXACT_SCALES,
+    SCALES,
+    Numeral,
+    NumeralReader,
+)
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import ASKED, TYPE
 
@@ -25,6 +32,11 @@ INFLECTED, AFFIXED = ("(inflected)",), ("(affixed)",)
 _ANSWERS = ("yes", "no", ASKED)
 _MINUS = "-−–"
 _WORD = re.compile(r"\w+")
+# Not signs such as £ and %, which a text may put in words.
+_MARK = r"[ _.,:;!?'\"“”()/&–—-]"
+_MARKS = re.compile(f"{_MARK}+")
+# The seconds in a unit that a column may count, and the family that writes it as a duration.
+_DURATIONS = {60: DURATION, 1: ("seconds", *DURATION), 3600: ("times 60", *DURATION)}
 _DATE_FIELDS = {
     "E": ("EEEE", "EEE"),
     "d": ("do", "dd", "d"),
@@ -45,9 +57,14 @@ _TIME_PATTERNS = [
     f"{hours}{mark}mm{lazy}{suffix}"
     for hours, suffix in [("HH", ""), ("H", "")]
     + [("h", space + am) for space in ("", " ") for am in ("am", "AM", "a.m.", "a. m.")]
+    + [("h", "")]
     for mark in (":", ".", "h", " h ", "u")
     for lazy in ("", "?")
 ]
+
+
+# A start, an end, a family and the figures that match.
+_Found = tuple[int, int, Format, int]
 
 
 class Candidate(NamedTuple):
@@ -98,6 +115,24 @@ def _bare(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
+@lru_cache(maxsize=1 << 12)
+def _squeezed(text: str) -> str:
+    return _MARKS.sub("", text if text.isascii() else _bare(text))
+
+
+def _respelt(value: str, folded: str) -> Iterator[tuple[int, int]]:
+    """Where a value stands with other accents, spaces or marks: "St. Loë" as "St Loe"."""
+    letters = _squeezed(value)
+    if len(letters) > 3 and letters in _squeezed(folded):
+        first, *_, last = (re.escape(each) for each in re.split(f"(?:(?!{_MARK}).)+", value))
+        pattern = (
+            f"(?:{first})?" + f"{_MARK}{{0,3}}?".join(map(re.escape, letters)) + f"(?:{last})?"
+        )
+        for match in re.finditer(pattern, "".join(_bare(c)[:1] or c for c in folded)):
+            if is_whole(folded, *match.span()):
+                yield match.span()
+
+
 @lru_cache(maxsize=1 << 16)
 def inflects(base: str, word: str) -> bool:
     """Whether a word looks like `base` with another ending."""
@@ -115,18 +150,8 @@ class Finder:
         self.numerals = lru_cache(maxsize=None)(self.reader.numerals)
         self.writer = lru_cache(maxsize=None)(lambda format: writer(format, lexicon))
         self.write = lru_cache(maxsize=1 << 16)(lambda format, value: self.writer(format)(value))
-        joints = [" ", ", ", *(f" {word} " for word in sorted(self.language.conjunctions))]
-        whole = " ".join(texts)
-        self._durations = (
-            ['duration "long" " "']
-            + [
-                f"duration {quoted(style, joint)}"
-                for style in ("long", "short", "narrow")
-                for joint in joints
-                if re.search(rf"\d ?[^\W\d]+\.?{re.escape(joint)}\d", whole)
-            ]
-            + [f"duration {quoted(each)}" for each in ("H:mm", "Hhmm?", "H h mm?")]
-        )
+        self._other_forms = lru_cache(maxsize=1 << 14)(self._write_others)
+        self.durations = lru_cache(maxsize=None)(self.reader.durations)
 
     def find(self, name: str, value: Value, text: str, folded: str) -> list[Candidate]:
         spelt = spell(value)
@@ -134,26 +159,43 @@ class Finder:
             return []
         if isinstance(value, Number):
             found = list(self._numbers(value, text, folded))
-        elif (minutes := as_minutes(value)) is not None and not as_date(value):
-            found = list(self._times(minutes, folded))
         elif moment := as_date(value):
-            found = list(self._dates(moment, folded))
+            # "2027-03" has no day.
+            found = list(self._dates(moment, "EdMy" if len(spelt) > 7 else "My", text, folded))
+        elif (minutes := as_minutes(value)) is not None:
+            found = list(self._times(minutes, folded))
         else:
             found = list(self._words(spelt, text, folded))
             if not found and spelt.isdecimal() and len(spelt) < 3:
-                found = [
-                    each
-                    for each in self._numbers(Number.of(int(spelt)), text, folded)
-                    if "words" in each[2]
-                ]
+                numbers = self._numbers(Number.of(int(spelt)), text, folded)
+                found = [each for each in numbers if "words" in each[2]]
+        if ":" in spelt and as_seconds(value):
+            copies = {each[0] for each in found if each[3] > 3 and spelt.count(":") == 1}
+            found += [
+                (*each[:2], family, 9)
+                for each in self.durations(text)
+                for family in [DURATION, _DURATIONS[1]]
+                if each.value == as_seconds(value, family != DURATION) and each.start not in copies
+            ]
         return [Candidate(start, end, name, family, n) for start, end, family, n in found]
 
-    def formats(self, family: Format, value: Value, raw: str) -> list[tuple[object, Format]]:
+    def formats(self, family: Format, value: Value, raw: str) -> list[tuple[Any, Format]]:
         """The formats of a family that might write a value so, each with its rank."""
         if family[:1] == ("time",):
             return [(rank, (f"time {each}",)) for rank, each in enumerate(_TIME_PATTERNS)]
-        if family[:1] == ("duration",):
-            return [(rank, (each,)) for rank, each in enumerate(self._durations)]
+        if "duration" in family:
+            joints = [" ", ", ", *(f" {w} " for w in sorted(self.language.conjunctions)), ""]
+            styles = [*STYLES, "H:mm", "H:mm:ss", "Hhmm?", "H h mm?"]
+            ways = product([(), *zip(WIDTHS[:2])], enumerate(joints), enumerate(styles))
+            step = ("round 1",) * ("seconds" in family and isinstance(value, Number))
+            return [
+                (
+                    (len(lone), a, b),
+                    (*family[:-1], *step, f"duration {quoted(style, joint, *lone)}"),
+                )
+                for lone, (a, joint), (b, style) in ways
+                if a == 0 or joint in raw
+            ]
         if family and family[0].startswith("date "):
             pieces = re.findall(r"'[^']*'|[a-zA-Z]+|[^a-zA-Z']+", family[0][5:])
             patterns = product(*(_DATE_VARIANTS.get(piece, (piece,)) for piece in pieces))
@@ -162,18 +204,23 @@ class Finder:
             forms = range(2, len(self.language.number_words(1, "ordinal" in family)) + 1)
             spaced = (len(forms) + 2, (*family, "spaced"))
             return [(0, family), *((n, (*family[:-1], f"words {n}")) for n in forms), spaced]
-        if "ordinal" in family or "month" in family:
+        if "ordinal" in family:
+            return [(0, family), (1, (*family, f"1{self.reader.group}000"))]
+        if family in [("month",), ("full",)]:
             return [(0, family)]
         if isinstance(value, Number):
             scale = next((float(each[6:]) for each in family if each.startswith("times ")), 1)
             minus = (f"minus {raw[0]}",) if raw[0] in _MINUS[1:] else ()
             found = self.reader.patterns(raw, value.value * scale)
             return [(rank, (*family, *minus, *filters)) for rank, filters in found]
-        ways = product([(), ("spaced",), ("commas",)], [(), ("lower",), ("title",), ("upper",)])
+        spacings: list[Format] = [(), ("spaced",), ("commas",)]
+        if re.search(r"\d", raw) and spell(value).isalnum():
+            spacings.append(("mask " + quoted(re.sub(r"\w", "#", raw)),))
+        cases = product(spacings, [(), ("lower",), ("title",), ("upper",)])
         base = () if family == AFFIXED else family
-        return [(rank, (*base, *spaced, *case)) for rank, (spaced, case) in enumerate(ways)]
+        return [(rank, (*base, *spaced, *case)) for rank, (spaced, case) in enumerate(cases)]
 
-    def _numbers(self, number: Number, text: str, folded: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def _numbers(self, number: Number, text: str, folded: str) -> Iterator[_Found]:
         for numeral in self.numerals(text):
             start, end = numeral[:2]
             signed = text[start - 1 : start] in tuple(_MINUS) and number.value < 0
@@ -187,14 +234,14 @@ class Finder:
                     continue
                 exact = abs(abs(amount) - numeral.value) < 1e-9
                 if scale != "1" and (
-                    not numeral.value or abs(amount) < 0.1 or (scale in SCALES[-2:] and not exact)
+                    not numeral.value or abs(amount) < 0.1 or (scale in EXACT_SCALES and not exact)
                 ):
                     continue
                 if float(scale) < 1e-4 and (compact := self._compact(numeral, number, folded)):
                     yield start - signed, compact[0], (*size, compact[1]), 9
                 else:
                     times = (f"times {scale}",) * (scale != "1")
-                    figures = numeral.figures + (exact and scale == "1")
+                    figures = numeral.figures + exact
                     figures -= (
                         bool(numeral.decimals)
                         and scale == "1"
@@ -208,32 +255,11 @@ class Finder:
             yield from (
                 (a, b, ("month",), 1) for a, b in occurrences(folded, month) if text[a:b] == month
             )
-        if number.value.is_integer() and 0 < number.value < 6000:
-            hours, minutes = divmod(int(number.value), 60)
-            unit = (self.write(("duration",), Number.of(120)) or "").partition(" ")[2]
-            for part in (
-                {15: ["¼"], 30: ["½", " ½", ",5", ".5"], 45: ["¾"]}.get(minutes, ())
-                if hours
-                else ()
-            ):
-                yield from (
-                    (*span, ("duration",), 9)
-                    for span in occurrences(folded, f"{hours}{part} {unit}")
-                )
-            for each in self._durations:
-                for form in self._spelt(self.write((each,), number) or ""):
-                    yield from ((*span, ("duration",), 9) for span in occurrences(folded, form))
-
-    def _spelt(self, duration: str) -> list[str]:
-        """A duration as it is, and with its hours in words: "an hour"."""
-        count, _, rest = duration.partition(" ")
-        if not count.isdecimal() or int(count) > 12 or not rest[:3].isalpha():
-            return [duration]
-        words = [*self.language.number_words(int(count))]
-        words += [self.language.join(self.language.article(rest) or "", rest)[0].strip()] * (
-            count == "1"
-        )
-        return [duration, *(f"{word} {rest}" for word in words if word)]
+        for each in self.durations(text):
+            for unit, family in _DURATIONS.items():
+                # A pace or a mean is rounded to the second.
+                if abs(abs(number.value) * unit - each.value) <= 0.5 and each.value:
+                    yield *each[:2], ("size",) * (number.value < 0) + family, 9
 
     def _compact(self, numeral: Numeral, number: Number, folded: str) -> tuple[int, str] | None:
         """Where CLDR's word for millions ends, if it follows a numeral."""
@@ -244,16 +270,16 @@ class Finder:
                 return end, style
         return None
 
-    def _times(self, minutes: int, folded: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def _times(self, minutes: int, folded: str) -> Iterator[_Found]:
         for form in _time_forms(minutes):
             for start, end in occurrences(folded, form):
                 yield start, end, ("time",), 2 if form.isdecimal() else 9
 
-    def _dates(self, moment: datetime, folded: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def _dates(self, moment: datetime, known: str, text: str, folded: str) -> Iterator[_Found]:
         # Where each part of the date stands: its field, its pattern and its end.
         parts: dict[int, list[tuple[str, str, int]]] = {}
-        for field, patterns in _DATE_FIELDS.items():
-            for pattern in patterns:
+        for field in known:
+            for pattern in _DATE_FIELDS[field]:
                 form = fold(write_date(moment, pattern, self.language) or "")
                 if pattern == "do" and form.endswith("."):
                     continue
@@ -281,21 +307,28 @@ class Finder:
             for end, fields, pattern in extend(start, "", ""):
                 named = "MMMM" in pattern
                 whole = {"d", "M"} <= set(fields) or (named and "d" not in fields)
-                alone = fields in ("E", "Ed") or (fields == "y" and end - start == 4)
+                alone = fields in ("E", "d") or (fields == "y" and end - start == 4)
+                # In "mardi, de 18 h" the number is no day, and "you may" names no month.
+                alone |= fields == "Ed" and "'" not in pattern
+                if fields == "M" and text[start].islower():
+                    whole &= (self.write(("month",), Number.of(moment.month)) or "").islower()
                 if (whole or alone) and is_whole(folded, start, end):
-                    yield start, end, (f"date {pattern}",), 9 if named or len(fields) > 2 else 3
+                    figures = 9 if named or len(fields) > 2 else 1 if fields == "d" else 3
+                    yield start, end, (f"date {pattern}",), figures
 
     def _links_date(self, word: str) -> bool:
         words = self.language.prepositions | self.language.articles
         return word in words if words else True
 
-    def _words(self, value: str, text: str, folded: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def _words(self, value: str, text: str, folded: str) -> Iterator[_Found]:
         plain = fold(value)
         # "A" as a grade is not the article.
         exact = len(value) < 3 or plain in self.language.function_words
         found = False
         forms = [plain, plain.replace("_", " "), plain.replace("_", ". ", 1)]
         forms += [plain.replace(" ", "-"), plain.replace(" ", ", ")]
+        if " & " in plain:
+            forms += [plain.replace("&", word) for word in sorted(self.language.conjunctions)]
         for form in dict.fromkeys(forms):
             for start, end in occurrences(folded, form):
                 if not exact or text[start:end] == value:
@@ -305,14 +338,18 @@ class Finder:
             if not found and not value.isascii():
                 yield from ((*span, AFFIXED, 2) for span in occurrences(folded, plain, False))
             return
-        shorter = [("first",), ("last",)] if " " in value and not value.islower() else []
-        for family in [*shorter, ("plural",)]:
-            form = self.write(family, value) or ""
-            if len(form) > 2 and fold(form) not in (plain, *self.language.function_words):
-                for start, end in occurrences(folded, form):
-                    if family == ("plural",) or text[start:end] == form:
-                        found = found or family == ("plural",)
-                        yield start, end, family, 2
+        # A code such as MAREE is worded, not copied.
+        is_code = value.isalpha() and (value.isupper() or value.islower())
+        for span in () if found or is_code else _respelt(plain, folded):
+            found = True
+            yield *span, (), 9
+        for family, form in self._other_forms(value):
+            is_part = family[-1] in ("first", "last")
+            for start, end in occurrences(folded, form):
+                # A name keeps its capitals, and "van Aerle" may gain one.
+                if not is_part or not text[start:end].islower():
+                    found |= not is_part
+                    yield start, end, family, 2 if is_part or family == ("plural",) else 9
         if not found:
             bases, words = _WORD.findall(plain), _word_spans(folded)
             if value.lower() == value.upper():
@@ -326,6 +363,16 @@ class Finder:
                 run = words[at : at + len(bases)]
                 if all(inflects(base, word) for base, (word, _, _) in zip(bases, run, strict=True)):
                     yield run[0][1], run[-1][2], INFLECTED, 2
+
+    def _write_others(self, value: str) -> list[tuple[Format, str]]:
+        """Its plural, its parts if it is a name, and "June" for "Jun"."""
+        families: list[Format] = [("plural",), ("full",)]
+        if " " in value and not value.islower():
+            turned = ("turned",) * (value.count(", ") == 1)
+            families += [turned, (*turned, "first"), (*turned, "last")]
+        forms = ((family, fold(self.write(family, value) or "")) for family in families)
+        plain = (fold(value), *self.language.function_words)
+        return [(family, form) for family, form in forms if len(form) > 2 and form not in plain]
 
 
 @lru_cache(maxsize=16)

@@ -12,8 +12,9 @@ from nlgkit_phrasebook.book import Choice, Group, Part, Phrase, Slot
 from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.learning.candidates import Candidate, Finder, fold
 from nlgkit_phrasebook.learning.computed import new_name
+from nlgkit_phrasebook.learning.formatting import choose_formats
 from nlgkit_phrasebook.learning.lists import list_filter, read_joint
-from nlgkit_phrasebook.learning.mentions import choose_formats, resolve
+from nlgkit_phrasebook.learning.mentions import resolve
 from nlgkit_phrasebook.rows import Row, fold_group, numbered_stem
 from nlgkit_phrasebook.syntax import ordered
 
@@ -76,9 +77,8 @@ def _members(
         for row, text in zip(own_rows, own_texts, strict=True)
     ]
     # Equal values of other members are rivals, so all the numbers are kept, and adjacency decides.
-    sure = resolve(
-        [[c._replace(figures=9) for c in own] for own in candidates], own_rows, own_texts, finder
-    )
+    kept = [[c._replace(figures=4) for c in own if c.family != ("month",)] for own in candidates]
+    sure = resolve(kept, own_rows, own_texts, finder)
     found: list[list[list[_Member]]] = [[] for _ in rows]
     for owner, row, text, mentions in zip(
         owners, own_rows, own_texts, choose_formats(sure, own_rows, own_texts, finder), strict=True

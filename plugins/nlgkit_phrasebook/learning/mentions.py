@@ -1,24 +1,32 @@
-"""Deciding which candidates are mentions, and which format wrote each."""
+"""Deciding which candidates are mentions, and which are coincidences."""
 
 from __future__ import annotations
 
-import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from nlgkit.records import Number
-from nlgkit.text import SENTENCE_ENDS, capitalise
 from nlgkit_phrasebook.book import Format
-from nlgkit_phrasebook.learning.candidates import AFFIXED, INFLECTED, Candidate, Finder, fold
+from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.learning.candidates import (
+    AFFIXED,
+    INFLECTED,
+    Candidate,
+    Finder,
+    fold,
+)
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.settings import OFTEN, SUPPORT
+from nlgkit_phrasebook.tokens import header_words
 
 _NEIGHBOUR = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
-_FORMATS_TRIED_ON = 60
 # A match of this many figures is no coincidence.
 _DISTINCTIVE = 3
+# A value that more of the rows have than this share may match a stray number by chance.
+_COMMON = 0.25
+_LONGEST_LINK = 15
 
 Context = tuple[str, ...]
 
@@ -41,6 +49,18 @@ def contexts(folded: str, start: int, end: int) -> list[Context]:
     return [(b, "_"), ("_", c), (b, "_", c), (a, b, "_"), ("_", c, d)]
 
 
+def _counted(around: list[Context]) -> tuple[str, str]:
+    """The two words after a number: "year" follows it in "a two-year plan"."""
+    _, first, second = around[4]
+    return (second, "") if first == "-" else (first, second)
+
+
+def _is_form(a: str, b: str) -> bool:
+    """Whether one word is the other with an ending."""
+    short, long = sorted([a, b], key=len)
+    return len(short) > 2 and long.startswith(short) and len(long) <= len(short) + 3
+
+
 class _Tally:
     """How often each name fits the stretches that stand in each context."""
 
@@ -54,13 +74,18 @@ class _Tally:
         self.around: list[dict[tuple[int, int], list[Context]]] = []
         self._totals: Counter[Context] = Counter()
         self._hits: Counter[tuple[str, Context]] = Counter()
-        self._shares: dict[tuple[str, Context], float] = defaultdict(float)
         self._values: dict[tuple[str, Context], set[str]] = defaultdict(set)
+        # The words that follow each name, and its values before each.
+        self._followers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        # The texts in which a name is copied where no other fits.
+        self.alone = Counter[str]()
+        self.language = finder.language
         self.found: Counter[tuple[str, Format]] = Counter()
         self.given = Counter(name for row in rows for name in row)
         # The texts that have each word, and those in which some value fits it.
         self.words, self.claimed = Counter[str](), Counter[str]()
-        # Numbers that nothing explains, in their contexts.
+        # Numbers that nothing explains, alone and in their contexts.
+        self.strays = Counter[str]()
         self.constants: Counter[tuple[str, Context]] = Counter()
         for own, row, text in zip(candidates, rows, texts, strict=True):
             folded = fold(text)
@@ -77,19 +102,26 @@ class _Tally:
                 | set(_NEIGHBOUR.findall(" ".join(folded[a:b] for a, b in names)))
             )
             self.found.update({(each.name, each.family) for each in own})
+            self.strays.update(folded[a:b] for a, b in loose)
             self.constants.update((folded[a:b], around[a, b][2]) for a, b in loose)
+            copies = (each for each in own if each.family != INFLECTED)
+            self.alone.update({each.name for each in copies if len(names[each[:2]]) == 1})
             for span, its in around.items():
                 self._totals.update(its)
                 self._hits.update(("", context) for context in its if span in names)
                 for name in names.get(span, ()):
-                    label = label_of(row[name])
+                    # 2019 and 2021 are both "2.0" in thousands, which shows nothing.
+                    is_number = isinstance(row[name], Number)
+                    label = folded[slice(*span)] if is_number else label_of(row[name])
+                    if is_number:
+                        self._followers[name][_counted(its)[0]].append(label_of(row[name]))
                     for context in its:
                         self._hits[name, context] += 1
-                        self._shares[name, context] += 1 / len(names[span]) ** 2
                         self._values[name, context].add(label)
 
     def fit(self, name: str, around: list[Context]) -> float:
-        return sum(self._shares[name, each] / (self._totals[each] + 1) for each in around)
+        """High where the name fits all that stands in such a place, and low after a few misses."""
+        return sum((self._hits[name, each] / (self._totals[each] + 0.5)) ** 3 for each in around)
 
     def is_home(self, name: str, around: list[Context]) -> bool:
         """Whether this name, with several values, fits most of what stands in such a place."""
@@ -105,148 +137,160 @@ class _Tally:
             for each in around
         )
 
+    def is_unit(self, name: str, value: str, word: str) -> bool:
+        """Whether a word is in a column's name, or follows its other values: "star", "stars"."""
+        usual = (
+            w
+            for w, values in self._followers[name].items()
+            if len(values) - values.count(value) > 1
+        )
+        return (
+            word.isalpha()
+            and word not in self.language.function_words
+            and any(_is_form(word, w) for w in (*header_words(name), *usual))
+        )
+
 
 def resolve(
-    candidates: Sequence[list[Candidate]], rows: Sequence[Row], texts: Sequence[str], finder: Finder
+    candidates: Sequence[list[Candidate]],
+    rows: Sequence[Row],
+    texts: Sequence[str],
+    finder: Finder,
+    computed: Collection[str] = (),
 ) -> list[list[Candidate]]:
-    """Each text's candidates that are no coincidence, none overlapping another."""
-    candidates = _sensible_durations(candidates, rows)
+    """Each text's candidates that are no coincidence, none overlapping another.
+
+    A `computed` value needs a better fit than a column that equals it.
+    """
+    candidates = list(map(_possible, _sensible_durations(candidates)))
     tally = _Tally(candidates, rows, texts, finder)
-    resolved = []
-    for own, around, row, text in zip(candidates, tally.around, rows, texts, strict=True):
+    resolved, doubtful = [], []
+    for number, (own, around) in enumerate(zip(candidates, tally.around, strict=True)):
         counts = Counter(name for name, _ in {(each.name, each[:2]) for each in own})
-        likely = [
-            (each, tally.fit(each.name, around[each[:2]]))
-            for each in own
-            if _is_likely(each, around[each[:2]], tally, row, text, counts[each.name])
-        ]
-        chosen: list[Candidate] = []
-        while likely:
-            used = {each.name for each in chosen}
-            # The longest first. Among equals, a name that has no mention yet.
-            best, _ = max(
-                likely,
-                key=lambda pair: (
-                    pair[0].end - pair[0].start,
-                    pair[1] - 1.5 * (pair[0].name in used) + 0.6 * min(pair[0].figures, 4),
-                    -pair[0].start,
-                ),
+        likely = []
+        for each in own:
+            place = around[each[:2]]
+            verdict = _is_likely(each, place, tally, rows[number], texts[number], counts[each.name])
+            if verdict:
+                likely.append((each, tally.fit(each.name, place) - 0.3 * (each.name in computed)))
+            elif verdict is None:
+                doubtful.append((number, each))
+        resolved.append(_best(likely, tally))
+    return _with_doubtful(resolved, doubtful, rows)
+
+
+def _best(likely: list[tuple[Candidate, float]], tally: _Tally) -> list[Candidate]:
+    """The longest first. Among equals, a name that has no mention yet and usually has its own."""
+    chosen: list[Candidate] = []
+    need = {each.name: 2 * tally.alone[each.name] / tally.given[each.name] for each, _ in likely}
+
+    def rank(pair: tuple[Candidate, float]) -> tuple[int, float, int]:
+        (start, end, name, _, figures), fit = pair
+        return end - start, fit + need[name] + 0.6 * min(figures, 4), -start
+
+    while likely:
+        chosen.append(best := max(likely, key=rank)[0])
+        need[best.name] = -1.3
+        likely = [p for p in likely if p[0].end <= best.start or p[0].start >= best.end]
+    return sorted(chosen)
+
+
+def _with_doubtful(
+    resolved: list[list[Candidate]],
+    doubtful: Sequence[tuple[int, Candidate]],
+    rows: Sequence[Row],
+) -> list[list[Candidate]]:
+    """Add a small number in a new place, if it is a rare value that its text has not said.
+
+    Other texts must write its column in that way or, if it is exact in another unit, in digits.
+    """
+    ways = {(each.name, _unsigned(each)) for own in resolved for each in own} if doubtful else ()
+    labels = {
+        name: Counter(label_of(row[name]) for row in rows if name in row)
+        for name in {each.name for _, each in doubtful}
+    }
+    for number, each in doubtful:
+        own, family = resolved[number], _unsigned(each)
+        scaled = each.figures > 1 and any(filter.startswith("times") for filter in family)
+        if (
+            ((each.name, family) in ways or (scaled and (each.name, ()) in ways))
+            and labels[each.name][label_of(rows[number][each.name])] <= _COMMON * len(rows)
+            and all(
+                c.name != each.name and (c.end <= each.start or c.start >= each.end) for c in own
             )
-            chosen.append(best)
-            likely = [p for p in likely if p[0].end <= best.start or p[0].start >= best.end]
-        resolved.append(sorted(chosen))
+        ):
+            resolved[number] = sorted([*own, each])
     return resolved
 
 
-def _sensible_durations(
-    candidates: Sequence[list[Candidate]], rows: Sequence[Row]
-) -> list[list[Candidate]]:
+def _unsigned(each: Candidate) -> Format:
+    return each.family[each.family[:1] == ("size",) :]
+
+
+def _possible(own: list[Candidate]) -> list[Candidate]:
+    """Without the weak candidates that lie inside a sure one, as "1" does in "1 March"."""
+    sure = [each for each in own if each.figures == 9]
+
+    def is_possible(each: Candidate) -> bool:
+        if any(c.start <= each.start and each.end <= c.end and c[:2] != each[:2] for c in sure):
+            return False
+        # A day alone borrows the month of the date after it: "from 7 to 25 May".
+        later = (c.family for c in sure if 0 < c.start - each.end < _LONGEST_LINK)
+        return each.family != ("date d",) or any("date " in str(family) for family in later)
+
+    return [each for each in own if each.figures > _DISTINCTIVE or is_possible(each)]
+
+
+def _sensible_durations(candidates: Sequence[list[Candidate]]) -> list[list[Candidate]]:
     """ "12 minutes" is a duration only in a column that is also written with hours."""
-    hours = Counter(
-        name
-        for own, row in zip(candidates, rows, strict=True)
-        for name in {each.name for each in own if each.family == ("duration",)}
-        if isinstance(value := row[name], Number) and value.value >= 60
-    )
+    converted: dict[str, Counter[Format]] = defaultdict(Counter)
+    for own in candidates:
+        for each in own:
+            if "duration" in each.family and not any(
+                (c.start, c.name) == (each.start, each.name) and _unsigned(c) in [(), ("words",)]
+                for c in own
+            ):
+                converted[each.name][_unsigned(each)] += 1
+    # A column counts in one unit.
+    kept = {(name, f) for name, own in converted.items() for f, n in own.most_common(1) if n > 1}
     return [
-        [c for c in own if c.family != ("duration",) or hours[c.name] > 1] for own in candidates
+        [c for c in own if "duration" not in c.family or (c.name, _unsigned(c)) in kept]
+        for own in candidates
     ]
 
 
 def _is_likely(
     each: Candidate, around: list[Context], tally: _Tally, row: Row, text: str, rivals: int
-) -> bool:
-    found, given = tally.found[each.name, each.family], tally.given[each.name]
-    # "Cats" is in texts about dogs too, so it is no mention of a cat.
-    word = text[each.start : each.end].lower()
-    if (
-        isinstance(row[each.name], str)
-        and each.family
-        and "words" not in each.family
-        and tally.claimed[word] < 0.6 * tally.words[word]
-    ):
-        return False
-    if each.family == INFLECTED:
-        return True
-    if each.family == AFFIXED:
-        return found > max(1, given / 2)
+) -> bool | None:
+    """None where a number may be either."""
+    name, family, value = each.name, each.family, row[each.name]
+    found, given = tally.found[name, family], tally.given[name]
+    word, in_words = text[each.start : each.end].lower(), "words" in family
+    is_text = not (isinstance(value, Number | tuple) or in_words or "duration" in family)
+    if family and is_text and not as_date(value) and as_minutes(value) is None:
+        # "Cats" is in texts about dogs too, so it is no mention of a cat.
+        is_noun = isinstance(value, str) or family[-1] in ("first", "last")
+        if is_noun and tally.claimed[word] < 0.6 * tally.words[word]:
+            return False
+        if family == AFFIXED:
+            return found > max(1, given / 2)
+        if family == INFLECTED or found >= min(SUPPORT, given):
+            return True
     if each.figures > _DISTINCTIVE or (each.figures == _DISTINCTIVE and found > 1):
         return True
-    if not isinstance(row[each.name], Number) and each.family and "words" not in each.family:
-        return found >= min(SUPPORT, given) or tally.is_home(each.name, around)
-    if tally.constants[text[each.start : each.end].lower(), around[2]] > 1:
-        return False
-    in_words = any(filter.startswith("words") for filter in each.family)
-    sole = rivals == 1 and found >= OFTEN * given and not in_words
-    return sole or tally.is_home(each.name, around)
-
-
-def choose_formats(
-    resolved: Sequence[list[Candidate]], rows: Sequence[Row], texts: Sequence[str], finder: Finder
-) -> list[list[Mention]]:
-    """Give all the mentions of one name and family the format that writes most of them."""
-    families = {(each.name, each.family) for own in resolved for each in own}
-
-    def family_of(each: Candidate, row: Row) -> Format:
-        family, value = each.family, row[each.name]
-        if not isinstance(value, Number):
-            return family
-        # These families also write the values that do not show them: 7 has no sign to drop.
-        unsigned = tuple(f for f in family if f != "size")
-        for wider in [("compact",), ("compact short",)] if abs(value.value) < 1e6 else ():
-            if not unsigned and {(each.name, wider), (each.name, ("size", *wider))} & families:
-                unsigned = wider
-        sized = any(name == each.name and "size" in other for name, other in families)
-        return ("size",) * ("size" in family or (sized and value.value >= 0)) + unsigned
-
-    copies = defaultdict(list)
-    for own, row, text in zip(resolved, rows, texts, strict=True):
-        for each in own:
-            copies[each.name, family_of(each, row)].append(
-                (row[each.name], text[each.start : each.end], _opens(text, each.start))
-            )
-    formats: dict[tuple[str, Format], Format | None] = {}
-    for (name, family), seen in copies.items():
-        if family == INFLECTED or isinstance(seen[0][0], tuple):
-            formats[name, family] = None if family == INFLECTED else family
-            continue
-        seen = random.Random(0).sample(seen, min(len(seen), _FORMATS_TRIED_ON))
-        ranks: dict[Format, object] = {}
-        for value, raw, _ in seen:
-            for rank, format in finder.formats(family, value, raw):
-                ranks[format] = min(rank, ranks.get(format, rank))  # type: ignore[call-overload]
-
-        def hits(format: Format, seen: list = seen) -> int:  # type: ignore[type-arg]
-            written = ((finder.write(format, value) or "", *rest) for value, *rest in seen)
-            return sum(
-                _spaced(raw) == _spaced(capitalise(own) if opens and raw != own else own)
-                for own, raw, opens in written
-            )
-
-        ordered = sorted(ranks, key=lambda format: (str(type(ranks[format])), ranks[format]))
-        formats[name, family] = max(ordered, key=hits, default=family)
-
-    def format_of(each: Candidate, row: Row, raw: str) -> Format | None:
-        family = family_of(each, row)
-        usual = formats[each.name, family]
-        if "words" not in family or not usual:
-            return usual
-        # "Ein" and "einem" are two formats.
-        forms = [usual, *(own for _, own in finder.formats(family, row[each.name], raw))]
-        return next(
-            (f for f in forms if fold(finder.write(f, row[each.name]) or "") == fold(raw)), usual
+    label, (following, next_but_one) = label_of(value), _counted(around)
+    if _unsigned(each) == ("words",) and label.lstrip("-") == "1":
+        # "One" is also an article or a pronoun, so it counts only before what is counted.
+        return following not in tally.language.function_words and any(
+            tally.is_unit(name, label, own) for own in (following, next_but_one)
         )
-
-    return [
-        [Mention(*each[:3], format_of(each, row, text[each.start : each.end])) for each in own]
-        for own, row, text in zip(resolved, rows, texts, strict=True)
-    ]
-
-
-def _opens(text: str, start: int) -> bool:
-    before = text[:start].rstrip(" ")
-    return not before or before[-1] in SENTENCE_ENDS or before[-1] in "\n:>"
-
-
-def _spaced(text: str) -> str:
-    return text.replace("\u00a0", " ").replace("\u202f", " ")
+    if tally.constants[word, around[2]] > 1:
+        return False
+    is_plain = not any(filter.startswith("times") for filter in family)
+    if tally.is_home(name, around):
+        return True
+    if is_plain and rivals == 1 and found >= OFTEN * given and not in_words:
+        return True
+    if is_plain and isinstance(value, Number) and tally.is_unit(name, label, following):
+        return True
+    return False if tally.strays[word] > 1 else None

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from nlgkit.language import Language
 from nlgkit_phrasebook.book import Format
+from nlgkit_phrasebook.formats.durations import QUARTERS, UNITS, WIDTHS, with_unit
 
 _DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+|[ '’\u00a0\u202f]\d{3}(?!\d))*|(?<=[^\d][.,])\d+")
 _PLAIN = re.compile(r"\d+(?:[.,]\d+)*")
@@ -19,8 +20,12 @@ _READINGS = {
     point: re.compile(rf"(?:\d+|[1-9]\d{{0,2}}(?:([^\d{point}])\d{{3}})+)(?:[{point}](\d+))?")
     for point in ".,"
 }
-# A value may be written in another unit: a share in percent, grams as kilos, minutes as hours.
+_CLOCK = re.compile(r"(?<![\d:])(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?!:?\d)")
+# A value may be written in another unit: a share in percent, grams as kilos, pounds as pence.
 SCALES = ("1", "100", "0.001", "0.000001", "0.000000001", "1000", "0.01")
+# These are taken only where nothing is rounded off.
+EXACT_SCALES = ("1000", "0.01")
+DURATION = ("duration",)
 _COARSE_STEPS = (5, 10, 50, 100, 1000)
 _MOST_ROUNDED_OFF = 0.06
 _LARGEST_IN_WORDS = 100
@@ -31,7 +36,7 @@ class Numeral(NamedTuple):
     end: int
     value: float
     decimals: int = 0
-    # The filters for a number in words or an ordinal. Digits have none.
+    # The filters for a number in words, an ordinal or a duration in seconds. Digits have none.
     format: Format = ()
 
     @property
@@ -82,13 +87,14 @@ class NumeralReader:
             for value, decimals, _, point in readings:
                 if len(readings) == 1 or point == self.point:
                     found.append(Numeral(start, end, value, decimals))
-            ordinal = end - start < 5 and text[start:end].isdecimal()
-            spelt = ordinal and self._language.ordinal(int(text[start:end]))
+            digits = re.sub(r"\D", "", text[start:end])
+            whole = len(digits) < 8 and any(not decimals for _, decimals, _, _ in readings)
+            suffix = (self._language.ordinal(int(digits)) or "")[len(digits) :] if whole else ""
             # A full stop is left in the text, where it may also end the sentence.
-            if spelt and not spelt.endswith(".") and text.startswith(spelt, start):
-                end = start + len(spelt)
+            if suffix.strip(".") and text.startswith(suffix, end):
+                end += len(suffix)
                 if not text[end : end + 1].isalpha():
-                    found.append(Numeral(start, end, found[-1].value, 0, ("ordinal",)))
+                    found.append(Numeral(start, end, int(digits), 0, ("ordinal",)))
         words = list(_WORDS.finditer(text)) if self._words else []
         for word, following in zip(words, [*words[1:], None], strict=False):
             # "Twenty seven" and "twenty-seven"
@@ -97,6 +103,68 @@ class NumeralReader:
                     number, filters = self._words[key]
                     found.append(Numeral(word.start(), end, number, 0, filters))
         return sorted(found)
+
+    def durations(self, text: str) -> list[Numeral]:
+        """Lengths of time, in seconds: "1 h 30", "two hours and 5 minutes", "1¾ hours", "2:05"."""
+        found = []
+        for match in _CLOCK.finditer(text):
+            a, b, c = map(int, match.groups("0"))
+            lengths = [a * 3600 + b * 60 + c, *[a * 60 + b] * (not match[3])]
+            found += [Numeral(*match.span(), each, 0, DURATION) for each in lengths]
+        last = 0
+        for match in self._counted.finditer(text):
+            count, quarter, word, rest = match.groups("")
+            unit, amount = self._units.get(word.lower()), self._count(count.lower())
+            if amount is None or not unit or (quarter and unit != 3600):
+                continue
+            seconds = amount * unit + sum(n for n, sign in QUARTERS.items() if sign == quarter)
+            # "1 h 30" leaves out its second unit.
+            seconds += int(rest or 0) * unit / 60
+            start, gap = match.start(), text[found[-1].end : match.start()] if last else ""
+            if unit < last and gap.strip(" ,").lower() in ("", *self._language.conjunctions):
+                start, _, more, *_ = found.pop()
+                seconds += more
+            # "90 minutes" is a plain number, and "5m" alone is no length of time.
+            elif unit < 3600 and (
+                amount >= 60 or (word == "m" and not text[match.end() :].lstrip()[:1].isdecimal())
+            ):
+                last = 0
+                continue
+            found.append(Numeral(start, match.end(), seconds, 0, DURATION))
+            last = unit
+        return found
+
+    def _count(self, count: str) -> float | None:
+        if count[0].isdecimal():
+            return float(count.replace(",", "."))
+        return self._words.get(count, (1 if count in self._ones else None,))[0]
+
+    @cached_property
+    def _ones(self) -> set[str]:
+        """The indefinite articles of "an hour" and "a minute"."""
+        nouns = (with_unit(1, unit, "long", self._language)[2:] for unit in UNITS)
+        articles = ((self._language.article(noun) or "", noun) for noun in nouns)
+        return {
+            form.strip() for pair in articles for form in (pair[0], self._language.join(*pair)[0])
+        }
+
+    @cached_property
+    def _units(self) -> dict[str, int]:
+        """The seconds in each word for a unit of time."""
+        found = {"h": 3600, "min": 60, "s": 1}
+        for count, unit, width in product((1, 2, 5), UNITS, WIDTHS):
+            word = with_unit(count, unit, width, self._language).strip("125 .").lower()
+            found |= {word: unit, word + "s" * (len(word) > 1): unit}
+        return found
+
+    @cached_property
+    def _counted(self) -> re.Pattern[str]:
+        units = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
+        return re.compile(
+            rf"(?<![\d.,])(\d{{1,6}}(?:[.,][27]?5)?|\b[^\W\d_]+(?= ))(?: ?([¼½¾]))?\s?({units})"
+            rf"(?![^\W\d_])(?: ?([0-5]\d)(?![.,]?\d|\s?(?:{units})(?![^\W\d_])))?",
+            re.IGNORECASE,
+        )
 
     def patterns(self, raw: str, amount: float) -> Iterator[tuple[tuple[int, ...], Format]]:
         """The roundings and patterns that might write an amount so, each with its rank."""

@@ -28,6 +28,12 @@ ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2,
         ("clock(`from`, 40)", "00:10"),
         ("days(day, end)", "2"),
         ("day(day, 2)", "2027-03-01"),
+        ("month(day, 13)", "2028-03-27"),
+        ('years("2000-03-02", end) + year(end)', "2053"),
+        ('seconds("1:00:05") - seconds("2:30")', "3455"),
+        ('side("20:00 - 05:00", 2)', "05:00"),
+        ("or_zero(a) + or_zero(none)", "6"),
+        ("round(-2.5)", "-3"),
     ],
 )
 def test_values(source, expected):

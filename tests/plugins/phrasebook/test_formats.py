@@ -39,6 +39,18 @@ EXACT = [
     ("ordinal", "112", "112th"),
     ("duration", "125", "2 hours 5 minutes"),
     ('duration "H:mm"', "125", "2:05"),
+    ('duration "H h mm?" " " "long"', "45", "45 minutes"),
+    ('duration "quarters"', "105", "1¾ hours"),
+    ('seconds|duration "padded"', "3847", "1 hr 04 min 07 sec"),
+    ('seconds|duration "H:mm:ss"', "125", "2:05"),
+    ("times 60|duration", "1.5", "1 hour 30 minutes"),
+    ("words|from 10|0", "9", "nine"),
+    ('times 100|0|after "p"|from 1|0.00|before "£"', "0.5", "50p"),
+    ('times 100|0|after "p"|from 1|0.00|before "£"', "1.25", "£1.25"),
+    ("ordinal|1,000", "1394", "1,394th"),
+    ('time h.mm?am|except "12:00" "noon"', "12:00", "noon"),
+    ("turned", "Holt, Ana", "Ana Holt"),
+    ('mask "## ##"', "AB12", "AB 12"),
     ("date EEEE do MMMM y", "2027-03-02", "Tuesday 2nd March 2027"),
     ("date dd/MM/yy", "2027-03-02", "02/03/27"),
     ("time h:mm am", "00:05", "12:05 am"),
@@ -58,6 +70,10 @@ LOSSY = [
     ("words", "2.5", None),
     ("date d MMMM", "2027-02-30", None),
     ("time HH:mm", "25:00", None),
+    ("duration", "01:00:05", "1 hour 5 seconds"),
+    ('duration "decimal"', "150", "2.5 hours"),
+    ('mask "## ##"', "AB123", "AB123"),
+    ("full", "Thu", "Thursday"),
     ("first", "Ana van der Berg", "Ana"),
     ("last", "Ana van der Berg", "van der Berg"),
     ("lower", "Red USB iPhone", "red USB iPhone"),
@@ -81,7 +97,20 @@ def test_lists(write, items, text):
     assert write('list ", " ", and " " & "', tuple(items)) == text
 
 
-@pytest.mark.parametrize("format", ["rond 5", "round x", "times -1", "round nan", 'duration "x"'])
+@pytest.mark.parametrize(
+    "format",
+    [
+        "rond 5",
+        "round x",
+        "times -1",
+        "round nan",
+        'duration "x"',
+        "from x",
+        "from 9|from 2",
+        'except "1"',
+        'duration "long" " " "x"',
+    ],
+)
 def test_a_wrong_filter_is_refused(write, format):
     with pytest.raises(InputError):
         write(format, Number.of(1))

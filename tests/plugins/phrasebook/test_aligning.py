@@ -1,0 +1,279 @@
+"""Tables are written by a known rule, and aligning must find it and nothing else."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from nlgkit.records import String, plain_value
+from nlgkit_phrasebook.learning.aligning import align
+from nlgkit_phrasebook.learning.computed import add_computed
+
+
+def typed(cells):
+    def value(cell):
+        return cell if isinstance(cell, tuple | String) else plain_value(str(cell))
+
+    return {name: value(cell) for name, cell in cells.items() if cell is not None}
+
+
+class Table:
+    """`example` gives a row's cells and its text, in which each mention is in <brackets>."""
+
+    def __init__(self, example, language, size=30):
+        rng = random.Random(1)
+        cells, self.marked = zip(*(example(rng) for _ in range(size)), strict=True)
+        texts = [each.replace("<", "").replace(">", "") for each in self.marked]
+        self.aligned = align(list(map(typed, cells)), texts, language)
+
+    def found(self):
+        for text, mentions in zip(self.aligned.texts, self.aligned.mentions, strict=True):
+            for start, end, *_ in reversed(mentions):
+                text = f"{text[:start]}<{text[start:end]}>{text[end:]}"
+            yield text
+
+    def writes(self, **cells):
+        """What the formats of all the mentions make of a new row."""
+        rows = [typed(cells)]
+        for name, source in self.aligned.computed.items():
+            rows = add_computed(rows, name, source)
+        slots = {(m.name, m.format) for own in self.aligned.mentions for m in own}
+        write = self.aligned.finder.write
+        return {write(f, rows[0][name]) for name, f in slots if f is not None and name in rows[0]}
+
+
+@pytest.fixture(scope="module")
+def learn(registry):
+    def learn(example, language="en"):
+        table = Table(example, registry.language(language))
+        assert tuple(table.found()) == table.marked
+        return table
+
+    return learn
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        (lambda a, b, c: a * b + c, "1,017"),
+        (lambda a, b, c: a + b - c, "237"),
+        (lambda a, b, c: (a - c) * b, "932"),
+        (lambda a, b, c: a * b * c, "17,000"),
+        (lambda a, b, c: a * (1 + c / 100), "292.50"),
+        (lambda a, b, c: a * b * (1 - c / 100), "830"),
+        (lambda a, b, c: a * 1.2, "300"),
+        (lambda a, b, c: a * 0.621, "155.25"),
+        (lambda a, b, c: a / b, "62.50"),
+        (lambda a, b, c: a / 12, "20.83"),
+        (lambda a, b, c: a / 52, "4.81"),
+        (lambda a, b, c: a + 1, "251"),
+        (lambda a, b, c: a + 35, "285"),
+        (lambda a, b, c: 2027 - a, "1,777"),
+        (lambda a, b, c: c * 1.8 + 32, "62.60"),
+    ],
+)
+def test_a_computed_figure(learn, rule, expected):
+    def example(rng):
+        a, b, c = rng.randint(100, 900), rng.randint(2, 9), rng.randint(11, 40)
+        figure = f"{rule(a, b, c) + 1e-7:,.2f}".removesuffix(".00")
+        return {"a": a, "b": b, "c": c}, f"It comes to £<{figure}> in all."
+
+    assert learn(example).writes(a=250, b=4, c=17) == {expected}
+
+
+def test_a_total_that_few_rows_give(learn):
+    def example(rng):
+        price, count = rng.randint(3, 30) * 5, rng.choice([1] * 12 + [2, 3, 4])
+        total = f", or £<{price * count}> for the set" * (count > 1)
+        return {"price": price, "count": count}, f"It is £<{price}>{total}."
+
+    assert learn(example).writes(price=35, count=5) == {"35", "175"}
+
+
+def test_an_empty_cell_is_zero_only_where_the_texts_show_it(learn):
+    def example(rng, shown):
+        price, count, post = rng.randint(11, 90), rng.randint(2, 9), rng.choice([None, 3, 5, 8])
+        text = f"Pay £<{price * count + (post or 0)}> now." if post or shown else "We will call."
+        return {"price": price, "count": count, "post": post}, text
+
+    assert learn(lambda rng: example(rng, True)).writes(price=20, count=3, post=4) == {"64"}
+    assert learn(lambda rng: example(rng, True)).writes(price=20, count=3) == {"60"}
+    assert learn(lambda rng: example(rng, False)).writes(price=20, count=3) == set()
+
+
+def test_a_quotient_and_its_remainder(learn):
+    def example(rng):
+        feet, inches = rng.randint(4, 7), rng.randint(2, 11)
+        return {"height": feet * 12 + inches}, f"It stands <{feet}> ft <{inches}> in tall."
+
+    assert learn(example).writes(height=70) == {"5", "10"}
+
+
+def test_a_difference_in_a_unit_chosen_by_its_size(learn):
+    def example(rng):
+        then, rise = rng.randint(200, 400), rng.randint(-150, 150) or 1
+        size = f"{abs(rise)}cm" if abs(rise) < 100 else f"{abs(rise) / 100:.2f}m"
+        return {"now": (then + rise) / 100, "then": then / 100}, f"It has moved <{size}> today."
+
+    table = learn(example)
+    assert (table.writes(now=2, then=2.3), table.writes(now=4, then=2.3)) == ({"30cm"}, {"1.70m"})
+
+
+@pytest.mark.parametrize(
+    ("write", "values", "new"),
+    [
+        (lambda n: f"{n}p" if n < 100 else f"£{n / 100:.2f}", range(20, 300), [99, 100]),
+        (lambda n: f"{n} g" if n < 1000 else f"{n / 1000:g} kg", range(50, 3000, 50), [5, 1250]),
+        (lambda n: ["two", "three", "four"][n - 2] if n < 10 else n, [2, 3, 4, 15, 40], [3, 77]),
+        (
+            lambda n: f"{n:.1f}" if n < 10 else f"{n:.0f}",
+            [n / 7 for n in range(20, 200)],
+            [4, 31.2],
+        ),
+    ],
+)
+def test_formats_by_size(learn, write, values, new):
+    table = learn(lambda rng: ({"x": (x := rng.choice(values))}, f"We make it <{write(x)}> today."))
+    assert [table.writes(x=x) for x in new] == [{str(write(x))} for x in new]
+
+
+def test_a_noun_is_no_unit(learn):
+    def example(rng):
+        n = rng.randint(2, 30) * 100
+        return {"n": n}, f"It drew <{n}> fans." if n < 1000 else f"It drew <{n / 1000:.1f}>k fans."
+
+    learn(example)
+
+
+def hms(n):
+    return f"{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}"
+
+
+def test_race_times_and_their_difference(learn):
+    def example(rng):
+        time, gain = rng.randint(41, 55) * 60 + rng.randint(1, 59), rng.randint(61, 119)
+        text = f"En <{time // 60} min {time % 60:02} s>, elle gagne <1 min {gain - 60:02} s>."
+        return {"temps": hms(time), "record": hms(time + gain)}, text
+
+    written = learn(example, "fr").writes(temps="01:04:07", record="01:06:10")
+    assert written == {"1 h 04 min 07 s", "2 min 03 s"}
+
+
+@pytest.mark.parametrize(
+    ("language", "cell", "write", "minutes"),
+    [
+        ("fr", int, lambda h, m: f"{h} h {m}" if h else f"{m} minutes", (15, 20, 45)),
+        ("de", int, lambda h, m: f"{h + 1}{'¼½¾'[m // 15 - 1]} Stunden", None),
+        ("en", lambda n: n / 60, lambda h, m: f"{h + 1} hr {m} min", None),
+        ("en", lambda n: hms(n * 60)[:5], lambda h, m: f"{h + 1} hr and {m} min", None),
+    ],
+)
+def test_durations(learn, language, cell, write, minutes):
+    def pair(h, m):
+        return cell((h + (not minutes)) * 60 + m), write(h, m)
+
+    def example(rng):
+        value, text = pair(rng.randint(0, 3), rng.choice(minutes or (15, 30, 45)))
+        return {"x": value}, f"Total: <{text}>."
+
+    table = learn(example, language)
+    for value, text in (pair(0, 30), pair(7, 45)):
+        assert table.writes(x=value) == {text}
+
+
+def test_the_ends_of_ranges(learn):
+    def example(rng):
+        start, end = rng.randint(6, 11), rng.randint(1, 9)
+        first, last = rng.choice(["March", "April", "June"]), rng.choice(["August", "October"])
+        cells = {"hours": f"{start:02}:30-{end + 12}:00", "season": f"{first[:3]}-{last[:3]}"}
+        return cells, f"Open <{start}.30am> to <{end}pm> from <{first}> until <{last}>."
+
+    written = learn(example).writes(hours="20:15-05:00", season="Nov-Feb")
+    assert written == {"8.15pm", "5am", "November", "February"}
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        (lambda day, n: day + timedelta(28), "28 February"),
+        (lambda day, n: day + timedelta(7 * n), "14 February"),
+        (lambda day, n: day.replace(month=day.month + n), "31 March"),
+    ],
+)
+def test_a_date_that_follows_from_another(learn, later, expected):
+    def example(rng):
+        day, n = date(2027, rng.randint(1, 7), rng.randint(1, 28)), rng.randint(2, 5)
+        return {"sent": day, "n": n}, f"Pay by <{later(day, n).day} {later(day, n):%B}>."
+
+    assert learn(example).writes(sent="2027-01-31", n=2) == {expected}
+
+
+def test_an_age(learn):
+    def example(rng):
+        born, age = date(rng.randint(1920, 1950), rng.randint(1, 12), 9), rng.randint(60, 75)
+        died = born.replace(year=born.year + age) + timedelta(rng.randint(0, 360))
+        return {"born": born, "died": died}, f"She was <{age}>."
+
+    assert learn(example).writes(born="1940-06-02", died="2020-06-01") == {"79"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "new", "expected"),
+    [
+        ("St. Loë {}", "St Loe {}", "St. Ives", "St. Ives"),
+        ("Pell & {}", "Pell and {}", "Ash & Oak", "Ash & Oak"),
+        ("{}, Ana", "Ana {}", "van Aerle, Piet", "Piet van Aerle"),
+        ("{}12CDE", "{} 12 CDE", "Yarn51XYZ", "Yarn 51 XYZ"),
+    ],
+)
+def test_a_name_spelt_another_way(learn, cell, text, new, expected):
+    def example(rng):
+        word = rng.choice(["Holt", "Marr", "Dunn", "Keel"])
+        return {"x": String(cell.format(word))}, f"Ask for <{text.format(word)}> today."
+
+    assert learn(example).writes(x=String(new)) == {expected}
+
+
+def test_a_surname_that_gains_a_capital(learn):
+    def example(rng):
+        name = rng.choice(["van Aerle", "de Wit", "Holt", "Marr"])
+        text = f"<Ana {name}> won. <{name[0].upper()}{name[1:]}> plays next."
+        return {"winner": String(f"Ana {name}")}, text
+
+    assert "ter Horst" in learn(example).writes(winner=String("Piet ter Horst"))
+
+
+def test_one_is_a_count_only_before_what_is_counted(learn):
+    def example(rng):
+        count, age = rng.choice([1, 1, 1, 2, 4]), rng.choice([1, 3, 7])
+        opening = {1: "Ein Stück mit Geschichte", 2: "<Zwei> Stühle", 4: "<Vier> Stühle"}[count]
+        years = {1: "<ein> Jahr", 3: "<drei> Jahre", 7: "<sieben> Jahre"}[age]
+        return {"anzahl": count, "alter": age}, f"{opening}, erst {years} alt."
+
+    learn(example, "de")
+
+
+def test_what_only_looks_like_a_value(learn):
+    def example(rng):
+        year, month, hour = rng.randint(2010, 2025), rng.choice([4, 5]), rng.randint(13, 18)
+        cells = {"year": year, "due": f"2027-0{month}-21", "at": f"{hour}:00"}
+        text = (
+            f"This <{year}> van has a 2.0 engine and {rng.randint(13, 18)}cm wheels. You may "
+            f"collect it on <21 {['April', 'May'][month - 4]}> at <{hour - 12}pm>."
+        )
+        return cells, text
+
+    learn(example)
+
+
+@pytest.mark.parametrize("largest", [9, 60, 900])
+def test_random_numbers_are_not_computed(registry, largest):
+    for seed in range(8):
+
+        def example(rng, seed=seed):
+            rng.seed(rng.random() + seed)
+            cells = {name: rng.randint(2, largest) for name in "abcdefgh"}
+            a, b = rng.randint(2, largest), rng.randint(2, largest)
+            return cells, f"It has {cells['a']} rooms, {a} doors and {b} keys."
+
+        assert Table(example, registry.language("en")).aligned.computed == {}
