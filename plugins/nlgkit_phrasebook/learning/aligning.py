@@ -11,6 +11,7 @@ from typing import NamedTuple
 from nlgkit.language import Language
 from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Group
+from nlgkit_phrasebook.expressions import quote
 from nlgkit_phrasebook.learning import computed
 from nlgkit_phrasebook.learning.candidates import Finder, fold
 from nlgkit_phrasebook.learning.codes import shared_codes
@@ -18,10 +19,14 @@ from nlgkit_phrasebook.learning.formatting import choose_formats
 from nlgkit_phrasebook.learning.groups import fold_numbered
 from nlgkit_phrasebook.learning.lists import find_lists
 from nlgkit_phrasebook.learning.mentions import Mention, resolve
+from nlgkit_phrasebook.learning.paraphrases import with_paraphrases
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 
 _SPACES = re.compile(r"[^\S\n\u00a0\u202f]+")
+_NOUN = re.compile(r" ([^\W\d_]{3,})")
+# A column that comes this low may come to one.
+_NEAR_ONE = 5
 
 
 class Aligned(NamedTuple):
@@ -71,8 +76,32 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
     if found := [define(*each) for each in list(computed.search(rows, texts, resolved, finder))]:
         find(found)
         resolved = resolve(candidates, rows, texts, finder, found)
+    resolved = with_paraphrases(resolved, rows, texts, language)
     mentions = choose_formats(resolved, rows, texts, finder)
+    for name in _rounded_counts(mentions, rows, texts, language):
+        whole = define(f"{name}_rounded", f"round({quote(name)})", name)
+        mentions = [
+            [m._replace(name=whole) if m.name == name else m for m in own] for own in mentions
+        ]
     return Aligned(rows, texts, mentions, expressions, parts, groups, lists.articles, finder)
+
+
+def _rounded_counts(
+    mentions: Sequence[list[Mention]], rows: Sequence[Row], texts: Sequence[str], language: Language
+) -> list[str]:
+    """The columns whose noun agrees with a rounded figure: 1.2 is "1 degree"."""
+    counted, exact, small = set(), set(), set()
+    for own, row, text in zip(mentions, rows, texts, strict=True):
+        for _, end, name, format in own:
+            if not isinstance(value := row[name], Number) or format is None:
+                continue
+            if "round 1" not in format or re.search("times|compact|from|duration", str(format)):
+                exact.add(name)
+            elif (noun := _NOUN.match(text, end)) and noun[1] not in language.function_words:
+                counted.add(name)
+            if abs(value.value) < _NEAR_ONE:
+                small.add(name)
+    return sorted(counted & small - exact)
 
 
 def _plain(text: str, row: Row, language: Language) -> str:

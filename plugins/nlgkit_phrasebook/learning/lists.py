@@ -13,11 +13,13 @@ from nlgkit.records import spell
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.candidates import Candidate, Finder, occurrences
+from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 
 _WORD = re.compile(r"[^\W\d_]+'?")
 _LAST_WORD = re.compile(r"(?<!\w)([^\W\d_]+) $")
 _LONGEST_JOINT = 20
+_GENDERS = ("masculine", "feminine")
 
 
 class Joint(NamedTuple):
@@ -37,12 +39,18 @@ def read_joint(gap: str, language: Language) -> Joint | None:
     if loose and len(words) > 1:
         return None
     found = []
-    for kind in (language.articles, language.prepositions):
+    for kind in (_determiners(language), language.prepositions):
         match = _LAST_WORD.search(gap)
         taken = match and match[1] in kind and gap[: match.start()].strip()
         found.append(match[1] if match and taken else "")
         gap = gap[: match.start()] if match and taken else gap
     return Joint(gap, found[1], found[0])
+
+
+def _determiners(language: Language) -> frozenset[str]:
+    """The articles, and other words that agree with an item: "su" and "sus"."""
+    agreeing = language.agreeing & language.pro_forms if language.has_genders else frozenset()
+    return language.articles | agreeing
 
 
 def list_filter(lists: Iterable[Sequence[str]], language: Language) -> str:
@@ -88,38 +96,123 @@ def find_lists(
         joints = [joint for each in own for joint in each.joints]
         repeated = {j.preposition for j in joints if j.preposition}
         with_articles = 4 * sum(bool(j.article) for j in joints) > len(joints)
-        usual = list_filter(([j.joint for j in each.joints] for each in own), language)
         case = _case(
             [(item, texts[each.text][a:b]) for each in own for a, b, item in each.spans], finder
         )
-        articles: dict[str, Counter[str]] = defaultdict(Counter)
-        for number, spans, own_joints in own:
-            start, text = spans[0][0], folded[number]
-            before = _LAST_WORD.search(text, 0, start)
-            first = before[1] if before and with_articles and before[1] in language.articles else ""
-            start -= len(first) + bool(first)
-            # In "a new battery", the item's article is not its own.
-            words = _WORD.findall(text, max(0, start - 25), start)
-            modified = (
-                not first
-                and before
-                and len(words) > 1
-                and words[-2] in language.articles
-                and words[-1] not in language.function_words
+        is_possessive = any(j.article not in ("", *language.articles) for j in joints)
+        firsts = _determiners(language) if is_possessive else language.articles
+        seen = [_articles(each, folded[each.text], with_articles, firsts, language) for each in own]
+        filters, entries = _article_filters(seen, with_articles, finder.lexicon)
+        lists.articles.update(entries if with_articles else {})
+        styles = _list_filters([[j.joint for j in each.joints] for each in own], language)
+        for listed, style, (start, cue, _), filter in zip(own, styles, seen, filters, strict=True):
+            each = [f"each {quoted(cue + ' ')}"] if cue in repeated else []
+            family = (style, *case, *filter, *each)
+            lists.candidates[listed.text].append(
+                Candidate(start, listed.spans[-1][1], name, family)
             )
-            for at, (_, _, item) in enumerate(spans):
-                if at or not modified:
-                    articles[item.casefold()][own_joints[at - 1].article if at else first] += 1
-            before = _LAST_WORD.search(text, 0, start)
-            each = [f"each {quoted(before[1] + ' ')}"] if before and before[1] in repeated else []
-            family = (usual, *case, *["article"] * (with_articles and not modified), *each)
-            lists.candidates[number].append(Candidate(start, spans[-1][1], name, family))
-        if with_articles:
-            for item, seen in articles.items():
-                article = max(seen, key=lambda each: (bool(each), seen[each]))
-                if (article and f"{article} ") != language.article(item):
-                    lists.articles[item] = article
     return lists
+
+
+def _list_filters(lists: Sequence[Sequence[str]], language: Language) -> list[str]:
+    """A filter for each list: "a calm, shy cat" has no "and", and "is calm and shy" has one."""
+    bare = [own for own in lists if own and not _WORD.search(own[-1])]
+    worded = [own for own in lists if own and _WORD.search(own[-1])]
+    with_word, without = (list_filter(each, language) for each in (worded or bare, bare))
+    return [without if own in bare else with_word for own in lists]
+
+
+class _Articles(NamedTuple):
+    # Where the list starts, with its first article, and the word before that.
+    start: int
+    cue: str
+    # The article of each item. None where the list takes none.
+    items: dict[str, str] | None
+
+
+def _articles(
+    listed: _Listed, text: str, is_usual: bool, determiners: frozenset[str], language: Language
+) -> _Articles:
+    def word_before(at: int) -> str:
+        match = _LAST_WORD.search(text, max(0, at - 40), at)
+        return match[1] if match else ""
+
+    start, later = listed.spans[0][0], [each.article for each in listed.joints]
+    first = word_before(start)
+    # In "a new battery", the item's article is not its own.
+    modified = first and first not in language.function_words
+    if not (is_usual or any(later)) or (
+        modified and word_before(start - len(first) - 1) in determiners
+    ):
+        return _Articles(start, first, None)
+    first *= first in determiners
+    start -= len(first) + bool(first)
+    items = (item for _, _, item in listed.spans)
+    return _Articles(start, word_before(start), dict(zip(items, [first, *later], strict=True)))
+
+
+def _article_filters(
+    seen: Sequence[_Articles], is_usual: bool, lexicon: Lexicon
+) -> tuple[list[Format], dict[str, str]]:
+    """Each list's filter, and the articles of the items that the language has wrong or lacks."""
+    language = lexicon.language
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in seen:
+        for item, article in (each.items or {}).items():
+            counts[item.casefold()][article] += 1
+    pairs = [
+        {
+            (lexicon.noun_class(item) or item.casefold(), a)
+            for item, a in (each.items or {}).items()
+            if a
+        }
+        for each in seen
+    ]
+    forms = [dict(sorted(own)) for own in pairs]
+    # An article goes with the item ("le wifi et un bar") or with the sentence, as a case does.
+    by_item = sum(len(a) != len(b) for a, b in zip(pairs, forms, strict=True))
+    by_sentence = sum(
+        len(used := own.keys() - {""}) > 1 or not used <= language.articles
+        for own in counts.values()
+    )
+    entries, is_declined = {}, language.has_genders and (by_sentence > by_item or not is_usual)
+    for item, own in counts.items():
+        article = max(own, key=lambda each: (bool(each), own[each]))
+        if (article and f"{article} ") != language.article(item) and not (is_declined and article):
+            entries[item] = article
+    if not is_declined:
+        return [() if each.items is None else ("article",) for each in seen], entries
+    filters: list[Format] = []
+    for each, known in zip(seen, forms, strict=True):
+        alike = [f for other, f in zip(seen, forms, strict=True) if other.cue == each.cue != ""]
+        words = [word for pair in sorted(_paradigm(known, alike, forms).items()) for word in pair]
+        filters.append(() if each.items is None else (f"article {quoted(*words)}".strip(),))
+    return filters, entries
+
+
+def _paradigm(
+    own: dict[str, str], alike: Sequence[dict[str, str]], lists: Sequence[dict[str, str]]
+) -> dict[str, str]:
+    """The article for each class of noun, from the lists that agree with one list's own.
+
+    "Einer" stood with "einem", so it is a dative. `alike` are the lists after the same word.
+    """
+    while True:
+        linked = [each for each in lists if each.items() & own.items()]
+        forms = defaultdict(set)
+        for each in [*alike, *linked]:
+            if all(own.get(key, form) == form for key, form in each.items()):
+                for key, form in each.items():
+                    forms[key].add(form)
+        new = {key: min(found) for key, found in forms.items() if len(found) == 1} | own
+        if new == own:
+            break
+        own = new
+    # Where the genders agree in the singular, they do in the plural.
+    plurals = {own.get(f"{gender} plural") for gender in _GENDERS} - {None}
+    if len(plurals) == 1 and own.get(_GENDERS[0]) == own.get(_GENDERS[1], ""):
+        own = own | {f"{gender} plural": str(*plurals) for gender in _GENDERS}
+    return own
 
 
 def _find(number: int, items: list[str], text: str, language: Language) -> list[_Listed]:

@@ -277,3 +277,55 @@ def test_random_numbers_are_not_computed(registry, largest):
             return cells, f"It has {cells['a']} rooms, {a} doors and {b} keys."
 
         assert Table(example, registry.language("en")).aligned.computed == {}
+
+
+def test_list_items_take_the_case_of_their_sentence(learn):
+    dative = {"Kapelle": "einer", "Mühle": "einer", "Turm": "einem", "Kloster": "einem"}
+
+    def example(rng):
+        items = tuple(rng.sample(sorted(dative), rng.randint(1, 2)))
+        if rng.random() < 0.5:
+            listed = " und ".join(f"{dative[each]} {each}" for each in items)
+            return {"ziele": items}, f"Es geht an <{listed}> vorbei."
+        listed = " und ".join(f"{'eine' if each[-1] == 'e' else 'ein'} {each}" for each in items)
+        return {"ziele": items}, f"Dort wartet <{listed}>."
+
+    written = learn(example, "de").writes(ziele=("Brücke", "Garten"))
+    assert written == {"einer Brücke und einem Garten", "eine Brücke und ein Garten"}
+
+
+def test_a_possessive_agrees_with_each_item(learn):
+    def example(rng):
+        items = tuple(rng.sample(["volante", "tarjeta", "gafas"], rng.randint(1, 2)))
+        listed = " y ".join(f"su{'s' * each.endswith('s')} {each}" for each in items)
+        return {"traer": items}, f"Traiga <{listed}>."
+
+    assert learn(example, "es").writes(traer=("informes", "receta")) == {"sus informes y su receta"}
+
+
+def test_a_list_with_and_without_its_conjunction(learn):
+    def example(rng):
+        a, b = rng.sample(["calm", "shy", "bold", "nosy"], 2)
+        return {"is": (a, b)}, rng.choice([f"Meet this <{a}, {b}> cat.", f"It is <{a} and {b}>."])
+
+    assert learn(example).writes(**{"is": ("x", "y")}) == {"x, y", "x and y"}
+
+
+def test_a_time_in_words(learn):
+    def example(rng):
+        hour = rng.choice([7, 8, 9, 10, 11, 12])
+        text = "midday" if hour == 12 else f"{hour}am"
+        return {"at": f"{hour:02}:00"}, f"We read it at <{text}> on Monday."
+
+    table = learn(example)
+    assert (table.writes(at="12:00"), table.writes(at="12:30")) == ({"midday"}, {"12:30pm"})
+
+
+def test_words_for_one_number_and_not_for_any(learn):
+    def example(rng):
+        left, days = rng.randint(1, 5), rng.randint(10, 20)
+        times = {1: "<once> more", 2: "<twice> more"}.get(left, f"<{left}> more times")
+        wait = rng.choice([f"<{days}>", f"<{days}>", "several"])
+        return {"left": left, "days": days}, f"Renew it {times}, within {wait} days."
+
+    assert learn(example).writes(left=2) == {"2"}
