@@ -100,7 +100,7 @@ def xls_formats(path: Path, sheet: str) -> Formats:
         cells = book.sheet_by_name(sheet)
         for y in range(cells.nrows):
             for x, cell in enumerate(cells.row(y)):
-                if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+                if cell.ctype not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
                     number = book.xf_list[cell.xf_index].format_key
                     yield y, x, book.format_map[number].format_str or ""
 

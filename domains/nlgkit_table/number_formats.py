@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from nlgkit.errors import InputError
 from nlgkit_table.cells import ClockTime, Numeral
 from nlgkit_table.numbers import CURRENCY, read_number
 
@@ -94,6 +95,16 @@ def show_time(value: time | timedelta, code: str) -> ClockTime:
     else:
         text = f"{60 * hours + minutes:0{1 + ('mm' in bare)}}{rest}"
     return ClockTime.of("-" * (total < 0) + text, total)
+
+
+def check_text(text: str, code: str) -> None:
+    """A format does not apply to text, so the text 0.052 among percentages could be either."""
+    percent = any(each.percent for each in _sections(code))
+    if percent and "%" not in text and (number := read_number(text.strip())) and number.value % 1:
+        raise InputError(
+            f"The text {text!r} is in a cell for percentages, so it could be {number.value:g}% or "
+            f"{100 * number.value:g}%. Make it a number, or type its percent sign."
+        )
 
 
 def shows_only_time(code: str) -> bool:

@@ -18,7 +18,7 @@ from xlrd.compdoc import CompDocError
 from nlgkit.errors import InputError, unknown
 from nlgkit.limits import check_limit
 from nlgkit_table.cell_formats import ods_formats, ods_merged, xls_formats, xlsx_formats
-from nlgkit_table.number_formats import show_number, show_time, shows_only_time
+from nlgkit_table.number_formats import check_text, show_number, show_time, shows_only_time
 
 Grid: TypeAlias = list[list[Any]]
 
@@ -78,6 +78,8 @@ def _shown(cell: Any, code: str) -> Any:
     # 23:30 and an hour is stored as a time on the calendar's first day.
     if isinstance(cell, datetime) and cell.year < 1905 and shows_only_time(code):
         cell = cell.time()
+    if code and isinstance(cell, str):
+        check_text(cell, code)
     if isinstance(cell, str | bool):
         return cell
     if isinstance(cell, time | timedelta):

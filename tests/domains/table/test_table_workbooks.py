@@ -142,6 +142,17 @@ def test_times_of_events_count_hours_even_near_midnight(read, tmp_path):
     assert [each.time for each in dataset.examples] == [300, 5400]
 
 
+def test_a_bare_number_as_text_among_percentages_is_ambiguous(tmp_path):
+    book, path = openpyxl.load_workbook(BOOKS / "funds_new.xlsx"), tmp_path / "a.xlsx"
+    book.active["B2"] = "-5.2%"
+    book.save(path)
+    assert second_column(path) == CHANGES
+    book.active["B2"] = "-0.052"
+    book.save(path)
+    with pytest.raises(InputError, match=r"could be -0.052% or -5.2%"):
+        second_column(path)
+
+
 def test_a_merged_cell_of_an_ods_file_is_true_of_each_row(read):
     assert read(BOOKS / "merged.ods").examples[1].records[0].get("make") == "Acme"
 
