@@ -7,7 +7,7 @@ from pathlib import Path
 from nlgkit.errors import InputError
 
 MODEL, GENERATED, TEXT = "an nlgkit model", "a table of generated texts", "plain text"
-BOOK = "a phrase file"
+BOOK, CHECKED = "a phrase file", "a table of checked texts"
 
 # Enough for a table's header, or for its first row in JSON.
 _HEAD = 1 << 24
@@ -53,5 +53,7 @@ def kind_of(path: Path, suffix: str) -> str:
     row = next(re.finditer(_FIRST_ROW[suffix.lower()], head.decode(errors="replace")))[0]
     keys = re.findall(r'"([^"]*)"\s*:', row) if "json" in suffix.lower() else []
     names = keys or [name.strip('"') for name in re.split("[,;\t]", row)]
+    if {"verdict", "contradicted"} <= {*names}:
+        return CHECKED
     # Any other table is known by its first columns.
     return GENERATED if "generated" in names else f"a table ({', '.join(names[:2])[:60]}, ...)"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ import attrs
 from attrs import evolve, field, frozen
 
 from nlgkit.book_file import is_book, join_settings, lines_of, read_book_file, settings_in
+from nlgkit.check import Verdict
 from nlgkit.dataset import Schema, Scope
 from nlgkit.domain import Domain
 from nlgkit.errors import (
@@ -24,7 +26,17 @@ from nlgkit.errors import (
 )
 from nlgkit.files import located
 from nlgkit.gaps import Gap, choose_gaps
-from nlgkit.learner import Engine, Generation, Parser, Realiser, Section, Trace, Traceable, Written
+from nlgkit.learner import (
+    Engine,
+    Generation,
+    Parser,
+    Realiser,
+    Section,
+    Trace,
+    Traceable,
+    Verifier,
+    Written,
+)
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.model_file import damaged, read_model_file, write_model_file
 from nlgkit.options import build_options, decoding_options
@@ -171,6 +183,19 @@ class Model:
             digest = zlib.crc32(f"{seed} {' '.join(map(str, records))}".encode(errors="replace"))
             best.insert(0, best.pop(digest % min(len(best), _VARIED)))
         return best[:n]
+
+    def check(self, row: Any, text: str) -> Verdict:
+        """What is wrong with a text about a row, whoever wrote it."""
+        check_limit(len(text), MAX_TEXT_CHARACTERS, "characters in the text")
+        return self.verifier().check(self.records(row), unicodedata.normalize("NFC", text))
+
+    def verifier(self) -> Verifier:
+        if not isinstance(self.engine, Verifier):
+            raise UnsupportedError(
+                f"This {self.learner_name} model cannot check texts. "
+                "A phrasebook model of rows or events can."
+            )
+        return self.engine
 
     def parse(self, text: str) -> tuple[Record, ...]:
         """The records that a text expresses. Empty when it has no parse."""

@@ -15,6 +15,7 @@ from nlgkit.registry import Registry
 _COMMANDS = {
     "train": "Learn from a table, or from a domain's corpus, and save the model.",
     "generate": "Write a text for each input row.",
+    "check": "Check texts against their rows, whoever wrote them.",
     "gaps": "Pick the refused rows that are most worth writing a text for.",
     "parse": "Turn texts back into records.",
     "inspect": "Show what a model learned.",

@@ -27,6 +27,8 @@ from nlgkit_phrasebook.writing import write
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.parsing import BookParser
+    from nlgkit_phrasebook.proofreading.index import Index
+    from nlgkit_phrasebook.proofreading.values import Finder
 
 Texts = dict[str, dict[Slot, str | None]]
 
@@ -148,8 +150,21 @@ class RowEngine(BookEngine):
         raise self._refusal(given, [])
 
     def check(self, records: Sequence[Record], text: str) -> Verdict:
-        """Check any text against an input."""
-        return self.check_plan(Plan((), 0), text, self._given(records))
+        """Check any text against an input. The book's own best texts are right by definition."""
+        from nlgkit_phrasebook.proofreading.reading import Reading
+        from nlgkit_phrasebook.proofreading.verdict import judge
+
+        plain = self.check_plan(Plan((), 0), text, self.given(records))
+        # Other wording can be judged only where stems and negations are known.
+        if not self.language.negations or (plain.ok and self._writes(records, text)):
+            return plain
+        return judge(Reading(self, *self._proofreading, records, text))
+
+    def _writes(self, records: Sequence[Record], text: str) -> bool:
+        try:
+            return any(each.text == text for n in (1, 5) for each in self.realise(records, n))
+        except CannotSayError:
+            return False
 
     def trace(self, records: Sequence[Record], text: str | None, passed: bool = True) -> Trace:
         from nlgkit_phrasebook.tracing import Tracer
@@ -165,6 +180,13 @@ class RowEngine(BookEngine):
 
         return BookParser(self.book, self.lexicon)
 
+    @cached_property
+    def _proofreading(self) -> tuple[Index, Finder]:
+        from nlgkit_phrasebook.proofreading.index import Index
+        from nlgkit_phrasebook.proofreading.values import Finder
+
+        return Index(self.book, self.checklist, self.language), Finder(self.lexicon)
+
     def read(self, records: Sequence[Record]) -> Given:
         layout = self.book.layout
         if len(records) != 1 and not layout.qualified:
@@ -172,12 +194,12 @@ class RowEngine(BookEngine):
         if len(layout.types) > 1 and records[0].type not in layout.types:
             known = ", ".join(layout.types)
             raise CannotSayError(f"No example is of type {records[0].type!r}. Known: {known}.")
-        given = self._given(records)
+        given = self.given(records)
         if not given.row or (TYPE in given.row and TYPE not in self._duties):
             raise CannotSayError("The row has no values to say.")
         return given
 
-    def _given(self, records: Sequence[Record]) -> Given:
+    def given(self, records: Sequence[Record]) -> Given:
         row, places = self.filler.row(records, self.ignored)
         texts = {name: self.filler.texts(name, value) for name, value in row.items()}
         return Given(row, places, texts, self._situation(row, texts))

@@ -10,6 +10,7 @@ import operator
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import lru_cache
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
@@ -124,6 +125,7 @@ def _check_arguments(function: str, count: int) -> None:
         raise InputError(f"Write it like `{function}({names})`, not with {count} values.") from None
 
 
+@lru_cache(maxsize=4096)
 def compile_expression(source: str) -> Expression:
     check_limit(len(source), _MAX_CHARACTERS, "characters in the expression")
     aliases: dict[str, str] = {}

@@ -1,0 +1,104 @@
+"""What a book's wording shows: which words stand where, and under which conditions."""
+
+from collections import defaultdict
+from typing import NamedTuple, TypeAlias
+
+from nlgkit.language import Language
+from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
+from nlgkit_phrasebook.conditions import Checklist, Condition, has_value
+from nlgkit_phrasebook.proofreading.words import Text, Word
+from nlgkit_phrasebook.tokens import header_words
+
+# Two places of a sentence are neighbours if they are at most this far apart.
+WINDOW = 4
+# Two neighbours, of which one or both are slots, and whether they must be adjacent.
+Context: TypeAlias = tuple[str, str, bool]
+# The words and slots before some place, each with its distance and the bits of its conditions.
+_Recent: TypeAlias = frozenset[tuple[str, int, int]]
+# With a larger share of capitals, as in German, a capital is no sign of a name.
+_CAPITALS = 0.2
+_BINARY = ({"yes"}, {"no"}, {"yes", "no"})
+
+
+class Wording(NamedTuple):
+    """Words that say a column with no slot for it, and their conditions on that column."""
+
+    words: tuple[Word, ...]
+    slots: frozenset[str]
+    conditions: tuple[Condition, ...]
+
+
+def slot_key(name: str) -> str:
+    return f"{{{name}}}"
+
+
+def contexts(earlier: str, key: str, distance: int) -> list[Context]:
+    if "{" not in (earlier[0], key[0]):
+        return []
+    return [(earlier, key, False), *[(earlier, key, True)] * (distance == 1)]
+
+
+class Index:
+    def __init__(self, book: Book, checklist: Checklist, language: Language) -> None:
+        self._checklist, self._language = checklist, language
+        # The conditions of each place that has a word, or a context.
+        self.words: dict[str, list[tuple[Condition, ...]]] = defaultdict(list)
+        self.contexts: dict[Context, set[int]] = defaultdict(set)
+        self.wordings: dict[str, set[Wording]] = defaultdict(set)
+        self._inner_words: set[str] = set()
+        for template in book.templates:
+            self._read(template.phrase, (), frozenset())
+        for word in (word for group in book.groups for word in self._all_words(group.member)):
+            self.words[word.key].append(())
+        capitals = sum(map(str.istitle, self._inner_words))
+        self.names_have_capitals = capitals <= _CAPITALS * len(self._inner_words)
+        self.binary = {name for name in book.columns if self._labels(book, name) in _BINARY}
+        # For each column, the words that the book uses only where it tests that column.
+        self.kept_for: dict[str, set[str]] = defaultdict(set)
+        for name in self.binary:
+            # A column's own name is a way to say yes.
+            words = tuple(self._words(" ".join(header_words(name))))
+            self.wordings[name].add(Wording(words, frozenset(), (has_value(name, "yes"),)))
+            self.kept_for[name].update(each.key for each in words[-1:])
+        for key, uses in self.words.items():
+            for name in set.intersection(*({n for c in u for n in c.feature.names} for u in uses)):
+                self.kept_for[name].add(key)
+
+    def _labels(self, book: Book, name: str) -> set[str]:
+        tests = (each for wording in self.wordings[name] for each in wording.conditions)
+        known = map(str.casefold, book.columns[name].values)
+        return {*known, *(label for each in tests for label in each.outcomes)}
+
+    def _words(self, part: object) -> list[Word]:
+        return Text(part, self._language).words if isinstance(part, str) else []
+
+    def _all_words(self, phrase: Phrase) -> list[Word]:
+        return [word for each in phrase.walk() for part in each.parts for word in self._words(part)]
+
+    def _read(self, phrase: Phrase, above: tuple[Condition, ...], recent: _Recent) -> _Recent:
+        conditions = (*above, *phrase.conditions)
+        mask = self._checklist.mask(conditions)
+        for part in phrase.parts:
+            if isinstance(part, Choice):
+                branches = [self._read(each, conditions, recent) for each in part.branches]
+                recent = frozenset().union(*branches)
+            elif isinstance(part, Slot):
+                recent = self._note(slot_key(part.name), mask, recent)
+            for word in self._words(part):
+                self.words[word.key].append(conditions)
+                self._inner_words.update([word.text] if recent else [])
+                recent = self._note(word.key, mask, recent)
+        for name in phrase.says:
+            words = [word for part in phrase.parts for word in self._words(part)]
+            words = words if any(each.is_content for each in words) else self._all_words(phrase)
+            slots = frozenset(part.name for part in phrase.parts if isinstance(part, Slot))
+            own = tuple(each for each in conditions if name in each.feature.names)
+            self.wordings[name].add(Wording(tuple(words), slots, own))
+        return recent
+
+    def _note(self, key: str, mask: int, recent: _Recent) -> _Recent:
+        for earlier, distance, its in recent:
+            for context in contexts(earlier, key, distance):
+                self.contexts[context].add(mask | its)
+        kept = ((each, distance + 1, its) for each, distance, its in recent if distance < WINDOW)
+        return frozenset([(key, 1, mask), *kept])

@@ -1,0 +1,69 @@
+"""Values in each other's places: the text fits the book better with the two exchanged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from attrs import evolve
+
+from nlgkit.records import Field, Record
+from nlgkit_phrasebook.proofreading.index import WINDOW, contexts, slot_key
+from nlgkit_phrasebook.proofreading.reading import Mentions, Reading
+from nlgkit_phrasebook.rows import Place
+
+# A pair of neighbours that the book has counts one, or less if it has them only for other rows.
+_UNTRUE, _MARGIN = 0.5, 1.5
+_MOST_PAIRS = 300
+
+
+def swaps(reading: Reading) -> Iterator[str]:
+    columns, row = reading.book.columns, reading.row
+    names = [n for n in reading.mentions if n in columns and n not in reading.book.computed]
+    pairs = (
+        (a, b)
+        for a, b in combinations(names, 2)
+        if columns[a].kind == columns[b].kind and row[a] != row[b]
+    )
+    best = _fit(reading, reading.mentions, reading.given.situation.failed) + _MARGIN
+    found = {}
+    for a, b in islice(pairs, _MOST_PAIRS):
+        given = reading.engine.given(_swapped(reading, a, b))
+        if (fit := _fit(reading, reading.mentions_of(given), given.situation.failed)) >= best:
+            found[a, b] = fit
+    # Moving one misplaced value also helps a little in other pairs.
+    return (f"{a} and {b} swapped" for (a, b), fit in found.items() if fit == max(found.values()))
+
+
+def _swapped(reading: Reading, a: str, b: str) -> list[Record]:
+    places, row = reading.given.places, reading.row
+    values = {places[a][0]: row[b], places[b][0]: row[a]}
+    records = []
+    for at, record in enumerate(reading.records):
+        fields = (Field(f.name, values.get(Place(at, f.name), f.value)) for f in record.fields)
+        records.append(evolve(record, fields=tuple(fields)))
+    return records
+
+
+def _fit(reading: Reading, mentions: Mentions, failed: int) -> float:
+    known, fit = reading.index.contexts, 0.0
+    for places in _delexicalised(reading, mentions):
+        for at, keys in enumerate(places):
+            for distance, earlier in enumerate(reversed(places[max(0, at - WINDOW) : at]), 1):
+                own = [c for a in earlier for b in keys for c in contexts(a, b, distance)]
+                for adjacent in (False, True):
+                    if masks := [m for c in own if c[2] == adjacent for m in known.get(c, ())]:
+                        fit += 1 if any(not mask & failed for mask in masks) else _UNTRUE
+    return fit
+
+
+def _delexicalised(reading: Reading, mentions: Mentions) -> list[list[set[str]]]:
+    """Each sentence's places: a word, or the slots whose value stands there."""
+    slots: dict[int, set[str]] = defaultdict(set)
+    for name, spans in mentions.items():
+        for index in (i for span in spans for i in span):
+            slots[index].add(slot_key(name))
+    sentences: dict[int, list[set[str]]] = defaultdict(list)
+    for index, word in enumerate(reading.text.words):
+        if index not in slots or slots[index] != slots.get(index - 1):
+            sentences[word.sentence].append(slots.get(index) or {word.key})
+    return list(sentences.values())
