@@ -18,7 +18,7 @@ from dateutil.relativedelta import relativedelta
 
 from nlgkit.errors import InputError
 from nlgkit.limits import check_limit
-from nlgkit.records import Number, Record, Value, plain_value, spell
+from nlgkit.records import Number, Record, String, Value, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.rows import Row
@@ -64,7 +64,7 @@ def _date(value: Value) -> datetime:
 def _minutes(start: Value, end: Value) -> float:
     if as_date(start):
         return (_date(end) - _date(start)).total_seconds() / 60
-    return (_of_day(end) - _of_day(start)) % _DAY
+    return float((_of_day(end) - _of_day(start)) % _DAY)
 
 
 def _of_day(value: Value) -> int:
@@ -83,8 +83,20 @@ def _side(value: Value, place: float) -> Value:
     return plain_value(match[int(place)]) if match else None
 
 
-def _total(members: tuple[Record, ...], stem: str) -> float:
-    return math.fsum(member.get(stem).value for member in members)  # type: ignore[union-attr]
+def _piece(value: Value, place: float, count: float) -> Value:
+    """One of the pieces between commas, in a cell that has so many."""
+    pieces = spell(value).split(", ")
+    return String(pieces[int(place) - 1]) if len(pieces) == count else None
+
+
+def _total(members: tuple[Value, ...], stem: str = "") -> float:
+    values = (m.get(stem) if isinstance(m, Record) else plain_value(spell(m)) for m in members)
+    return math.fsum(each.value for each in values)  # type: ignore[union-attr]
+
+
+def _months(start: Value, end: Value) -> float:
+    span = relativedelta(_date(end), _date(start))
+    return float(12 * span.years + span.months)
 
 
 # Numbers reach these as floats, and other values as they are.
@@ -103,10 +115,12 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "clock": _clock,
     "day": lambda value, days: (_date(value) + timedelta(days)).date().isoformat(),
     "month": lambda value, n: (_date(value) + relativedelta(months=int(n))).date().isoformat(),
+    "months": _months,
     "year": lambda value: float(_date(value).year),
     "years": lambda start, end: float(relativedelta(_date(end), _date(start)).years),
     "seconds": lambda value: None if (n := as_seconds(value, True)) is None else float(n),
     "side": _side,
+    "piece": _piece,
 }
 _OPERATORS = {
     ast.Add: operator.add,

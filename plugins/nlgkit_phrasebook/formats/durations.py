@@ -10,7 +10,8 @@ UNITS = {3600: "duration-hour", 60: "duration-minute", 1: "duration-second"}
 WIDTHS = ("long", "short", "narrow")
 # Beside CLDR's widths: short with two digits after the first unit, and hours with a fraction.
 STYLES = (*WIDTHS, "padded", "quarters", "decimal")
-QUARTERS = {900: "¼", 1800: "½", 2700: "¾"}
+FRACTIONS = {0.25: "¼", 0.5: "½", 0.75: "¾"}
+QUARTERS = {int(3600 * share): sign for share, sign in FRACTIONS.items()}
 
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
 

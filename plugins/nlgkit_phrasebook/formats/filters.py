@@ -10,18 +10,21 @@ from nlgkit.errors import InputError, unknown
 from nlgkit.language import Language
 from nlgkit.records import Number, Value, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, full_names, write_date, write_time
-from nlgkit_phrasebook.formats.durations import STYLES, WIDTHS, as_seconds, write_seconds
-from nlgkit_phrasebook.formats.numbers import PATTERN, NumberFormat, write_words
+from nlgkit_phrasebook.formats.durations import FRACTIONS, STYLES, WIDTHS, as_seconds, write_seconds
+from nlgkit_phrasebook.formats.numbers import PATTERN, SIDES, NumberFormat, write_words
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import ASKED
 
 # None where the format cannot write the value.
 Writer: TypeAlias = Callable[[Value], "str | None"]
 
-_AMOUNTS = ("size", "times", "round", "compact", "minus")
-_NUMERIC = (*_AMOUNTS, "words", "ordinal", "digits", "month")
+# The characters that tell one card or account from another.
+ENDING = 4
+
+_AMOUNTS = ("size", "times", "round", *SIDES, "compact", "minus")
+_NUMERIC = (*_AMOUNTS, "words", "ordinal", "fraction", "digits", "month")
 _CASES = ("lower", "upper", "title")
-_NAMES = ("first", "last", "turned")
+_NAMES = ("first", "last", "turned", "initials", "ending")
 _TEXTUAL = ("cell", *_NAMES, *_CASES, "spaced", "commas", "mask", "plural", "article")
 _TEMPORAL = ("date", "time", "duration", "seconds", "full")
 _FILTERS = (*_NUMERIC, *_TEXTUAL, *_TEMPORAL, "list", "each", "before", "after", "except", "from")
@@ -85,7 +88,8 @@ def number_format(filters: dict[str, str]) -> NumberFormat:
         raise InputError("`times` and `round` take a positive number, as in `round 0.1`.") from None
     compact = ("short" if filters["compact"] else "long") if "compact" in filters else ""
     pattern, minus = filters.get("digits", ""), filters.get("minus", "-")
-    return NumberFormat("size" in filters, times, step or None, pattern, compact, minus)
+    side = next((each for each in SIDES if each in filters), "")
+    return NumberFormat("size" in filters, times, step or None, pattern, compact, minus, side)
 
 
 def writer(format: Sequence[str], lexicon: Lexicon) -> Writer:
@@ -94,7 +98,9 @@ def writer(format: Sequence[str], lexicon: Lexicon) -> Writer:
 
     def sized(value: Value) -> str | None:
         size = abs(value.value) if isinstance(value, Number) else 0
-        return next(write for least, write in reversed(sizes) if size >= least)(value)
+        first = sum(size >= least for least, _ in sizes) - 1
+        # Words cannot write 2.5, so the digits after them do.
+        return next(filter(None, (write(value) for _, write in sizes[first:])), None)
 
     one = sized if sizes[1:] else sizes[0][1]
     joints = arguments(filters.get("list", ""))
@@ -132,6 +138,8 @@ def _item_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
 def _bare_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
     if "duration" in filters:
         return _duration_writer(filters, lexicon.language)
+    if "ending" in filters:
+        return lambda value: re.sub(r"\W", "", spell(value))[-ENDING:] or None
     if "full" in filters:
         return lambda value: full_names(lexicon.language).get(spell(value).casefold().rstrip("."))
     if "date" in filters:
@@ -173,6 +181,10 @@ def _number_writer(filters: dict[str, str], language: Language) -> Writer:
         if "words" in filters:
             words = write_words(digits.amount(value), form, "ordinal" in filters, language)
             return words and (words.replace("-", " ") if "spaced" in filters else words)
+        if "fraction" in filters:
+            whole, rest = divmod(digits.amount(value), 1)
+            if sign := FRACTIONS.get(float(rest)):
+                return f"{whole:.0f}".lstrip("0") + sign
         if "month" in filters:
             return language.locale.months["format"]["wide"].get(value.value)  # type: ignore[no-any-return]
         if "ordinal" in filters:
@@ -201,6 +213,8 @@ def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | N
         while start > 0 and words[start - 1].islower() and not text.islower():
             start -= 1
         words = words[start:]
+    elif "initials" in filters:
+        words = [f"{w[0]}." if w[0].isupper() else w for w in words[:-1]] + words[-1:]
     if "lower" in filters:
         # Inner capitals, as in "iPhone" or "USB", are the value's own.
         words = [word.lower() if word.istitle() or text.isupper() else word for word in words]

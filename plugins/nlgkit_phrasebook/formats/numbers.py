@@ -1,7 +1,7 @@
 """Numbers: digits, rounding, scales and words."""
 
 import re
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from attrs import frozen
@@ -13,6 +13,9 @@ from nlgkit_phrasebook.formats.durations import write_seconds
 # A pattern shows its marks by example: `1,000.00` or `0,#`. After the point, zeros pad, `00?`
 # pads only fractions, `#` writes no more than is needed, and `*` keeps the cell's decimals.
 PATTERN = re.compile(r"(?:1([^\d])000|(0+))(?:([.,])(?:(0+)(\??)|([#*])))?")
+
+# Where the value lies from what is written. With "over" and "under" the two are never equal.
+SIDES = {"over": 1, "under": -1, "down": 1}
 
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 _DIGITS = re.compile(r"\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?")
@@ -30,6 +33,8 @@ class NumberFormat:
     # CLDR's "long" or "short" names for millions and more.
     compact: str = ""
     minus: str = "-"
+    # How it is rounded, if not to the nearest: a key of `SIDES`.
+    side: str = ""
 
     def amount(self, number: Number) -> Decimal:
         amount = _WIDE.multiply(Decimal(repr(number.value)), self.times)
@@ -43,12 +48,17 @@ class NumberFormat:
         # 30 is not "0.0 thousand", and nothing "rose by 0".
         if amount and not rounded and (self.times < 1 or self.size):
             return None
+        # 1,200 is not "over 1,200", and 30 is not "over 0".
+        if self.side in ("over", "under") and rounded in (amount, 0):
+            return None
         return self._digits(rounded, number)
 
     def rounded(self, amount: Decimal) -> Decimal:
         if not self.step:
             return amount
-        return _WIDE.multiply(_WIDE.to_integral_value(_WIDE.divide(amount, self.step)), self.step)
+        rounding = (ROUND_HALF_UP, ROUND_FLOOR, ROUND_CEILING)[SIDES.get(self.side, 0)]
+        steps = _WIDE.divide(amount, self.step).to_integral_value(rounding, _WIDE)
+        return _WIDE.multiply(steps, self.step)
 
     def _compact(self, amount: Decimal, number: Number, language: Language) -> str:
         for magnitude in _MAGNITUDES:

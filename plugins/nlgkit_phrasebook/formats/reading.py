@@ -11,14 +11,26 @@ from operator import mul
 from nlgkit.records import Number, String, Value, plain_value
 from nlgkit.text import LETTER
 from nlgkit_phrasebook.book import Column, Format
-from nlgkit_phrasebook.formats.durations import QUARTERS, UNITS
+from nlgkit_phrasebook.formats.durations import FRACTIONS, QUARTERS, UNITS
 from nlgkit_phrasebook.formats.filters import by_size, number_format, pairs_in, read_filters, writer
+from nlgkit_phrasebook.formats.numbers import SIDES
 from nlgkit_phrasebook.lexicon import Lexicon
 
 TOKEN = re.compile(rf"\d+|(?:(?![\d_]){LETTER})+|\S")
 
 _NUMERIC = frozenset(
-    ["digits", "size", "times", "round", "compact", "words", "ordinal", "duration", "month"]
+    [
+        "digits",
+        "fraction",
+        "size",
+        "times",
+        "round",
+        "compact",
+        "words",
+        "ordinal",
+        "duration",
+        "month",
+    ]
 )
 _CELL = re.compile(r"[^\w\s]{0,2}\d(?:[\d.,]*\d)?[^\w\s.,;:!?)]?")
 _NUMERAL = re.compile(r"\d+(?:[^\w-]\d+)*")
@@ -128,7 +140,16 @@ class ValueReader:
             pointed = f"{plain[: -len(last)]}.{last}" if (last := _last_digits(match[0])) else plain
             scales = (1, 1e6, 1e9, 1e12) if "compact" in self._filters else (1,)
             amounts += [(float(s) * n, s * (n == 1)) for s in (plain, pointed) for n in scales]
-        times = float(number_format(self._filters).times) or 1
+        if "fraction" in self._filters:
+            whole = amounts[0][0] if amounts else 0
+            amounts += [(whole + share, "") for share in FRACTIONS]
+        digits = number_format(self._filters)
+        if digits.side:
+            amounts = [
+                (amount + SIDES[digits.side] * float(digits.step or 0) / 2, "")
+                for amount, _ in amounts
+            ]
+        times = float(digits.times) or 1
         for (amount, spelling), sign in product(amounts, (1, -1)):
             number = Number.of(round(sign * amount / times, 9) + 0.0)
             # "14.50" keeps its zero.

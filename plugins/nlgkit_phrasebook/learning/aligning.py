@@ -79,7 +79,8 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
     resolved = with_paraphrases(resolved, rows, texts, language)
     mentions = choose_formats(resolved, rows, texts, finder)
     for name in _rounded_counts(mentions, rows, texts, language):
-        whole = define(f"{name}_rounded", f"round({quote(name)})", name)
+        source = f"round({expressions.get(name) or quote(name)})"
+        whole = define(f"{name}_rounded", source, "" if name in expressions else name)
         mentions = [
             [m._replace(name=whole) if m.name == name else m for m in own] for own in mentions
         ]

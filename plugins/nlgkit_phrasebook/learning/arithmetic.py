@@ -6,7 +6,8 @@ An expression is kept when its matches are more surprising than the choice of it
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.candidates import Finder, fold
 from nlgkit_phrasebook.learning.mentions import Context, contexts
-from nlgkit_phrasebook.learning.numerals import DURATION, EXACT_SCALES, SCALES, Numeral
+from nlgkit_phrasebook.learning.numerals import DURATION, EXACT_SCALES, PRIOR_ROWS, SCALES, Numeral
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import STRONG, SUPPORT
 
@@ -31,9 +32,12 @@ Mask = NDArray[np.bool_]
 _MOST_FOUND, _MOST_NUMERALS, _SHORTLIST = 12, 300, 25
 # For expressions of one, two, three and four operands.
 _MOST_OPERANDS = (30, 30, 12, 12)
-# A numeral's figures count for as much as this many rows, in the chance that it is matched.
-_PRIOR_ROWS = 10
 _SCALE_COST = 1.5
+_LONGEST_SUM, _MOST_PAIRED = 12, 8
+# Within the limit of an expression, with room for `or_zero`.
+_LONGEST_SOURCE = 190
+# Of its place, for a fitted constant. One that fits less is standing in for something else.
+_FITTED_SHARE = 0.8
 
 
 class _Form(NamedTuple):
@@ -74,6 +78,7 @@ _FORMS = [
     _Form("span", "abs({0} - {1}) + 1", lambda a, b: abs(a - b) + 1, 1.5, 2),
     _Form("rate", "{0} / {1} * 60", lambda a, b: a / b * 60, 1.5),
     _Form("product", "{0} * {1} / 60", lambda a, b: a * b / 60, 2, 2),
+    _Form("ratio", "{0} / {1} / {1}", lambda a, b: a / b / b, 2.5),
     _Form("sum", "{0} + {1} + {2}", lambda a, b, c: a + b + c, 0.5, 3),
     _Form("balance", "{0} + {1} - {2}", lambda a, b, c: a + b - c, 1, 2),
     _Form("product", "{0} * {1} * {2}", lambda a, b, c: a * b * c, 1, 3),
@@ -124,6 +129,7 @@ def explain_numerals(
         stem = form.stem or own[0].partition("(")[0]
         name = new_name(stem, {key for row in rows for key in row})
         operands.pop(source, None)
+        # It goes first, so that a wide table does not crowd it out.
         operands = {quote(name): _column(source, rows)} | operands
         for row, value in zip(rows, operands[quote(name)], strict=True):
             row |= {} if np.isnan(value) else {name: Number.of(value)}
@@ -145,7 +151,7 @@ def _operands(rows: Sequence[Row]) -> list[str]:
             if isinstance(value, Number):
                 sources[name] = None
             elif isinstance(value, tuple):
-                sources[f"count({name})"] = None
+                sources |= {f"count({name})": None, f"total({name})": None}
                 for each in value[0].fields if isinstance(value[0], Record) else ():
                     sources[f"total({name}, {quoted(each.name)})"] = None
             elif as_date(value):
@@ -155,7 +161,9 @@ def _operands(rows: Sequence[Row]) -> list[str]:
             elif as_seconds(value):
                 sources[f"seconds({name})"] = None
     pairs = list(combinations(list(dates)[:4], 2))
-    spans = [f"{unit}({a}, {b})" for unit in ("days", "minutes", "years") for a, b in pairs]
+    spans = [
+        f"{unit}({a}, {b})" for unit in ("days", "minutes", "months", "years") for a, b in pairs
+    ]
     spans += [f"minutes({a}, {b})" for a, b in permutations(list(times)[:4], 2)]
     return [*sources, *spans, *(f"year({name})" for name in list(dates)[:4])]
 
@@ -175,6 +183,14 @@ def _guesses(operands: dict[str, Floats]) -> Iterator[_Guesses]:
         if choices:
             values = form.compute(*columns[np.array(choices).T])
             yield _Guesses(form, [tuple(names[n] for n in each) for each in choices], values)
+    # A long sum is of neighbouring columns.
+    for size in range(4, min(len(names), _LONGEST_SUM) + 1):
+        starts = range(len(names) - size + 1)
+        runs = [tuple(names[at : at + size]) for at in starts]
+        sums = np.array([columns[at : at + size].sum(0) for at in starts])
+        source = " + ".join(f"{{{n}}}" for n in range(size))
+        yield _Guesses(_Form("sum", source, np.sum, 3), runs, sums)
+        yield _Guesses(_Form("mean", f"({source}) / {size}", np.mean, 4), runs, sums / size)
 
 
 def _figures(numeral: Numeral) -> int:
@@ -243,14 +259,21 @@ class _Numerals:
                     # Each value counts once, so that no constant leads the list.
                     firsts = np.unique(self._values[at[hits[n]]], return_index=True)[1]
                     rough = -np.log(self._chances[at[hits[n]]][firsts] / 4).sum() - cost
-                    if len(firsts) > 1 and rough > 0:
+                    source = form.source.format(*choices[n])
+                    if len(firsts) > 1 and rough > 0 and len(source) < _LONGEST_SOURCE:
                         shortlist.append((rough, cost, form, choices[n], values[n], scale))
-        best, most = None, STRONG
+        # The best of many places is one more choice.
+        best, most = None, STRONG + math.log(1 + len(places))
         for _, cost, form, own, values, scale in sorted(shortlist, key=lambda s: -s[0])[
             :_SHORTLIST
         ]:
             surprise, hits = self._surprise(values, scale, [at, *places])
-            if surprise - cost > most + 1e-6:
+            # 45 is the remainder of 45 / 60, which explains nothing.
+            rows = self._rows[hits]
+            is_copy = any(
+                np.array_equal(values[rows], operands[n][rows]) for n in own if n in operands
+            )
+            if surprise - cost > most + 1e-6 and not (form.stem and is_copy):
                 best, most = (form, own, hits), surprise - cost
         return best
 
@@ -269,12 +292,20 @@ class _Numerals:
         matches = self._match(sizes, at, "1") | self._match(sizes, at, scale)  # rows x numerals
         hits, gains = np.zeros(len(self._open), bool), np.zeros(len(self._open))
         hits[at] = matches[self._rows[at], np.arange(len(at))]
-        others = matches.sum(0) - hits[at] + _PRIOR_ROWS * self._chances[at]
-        gains[at] = -np.log(others / (given.sum() - 1 + _PRIOR_ROWS)) * hits[at]
+        others = matches.sum(0) - hits[at] + PRIOR_ROWS * self._chances[at]
+        gains[at] = -np.log(others / (given.sum() - 1 + PRIOR_ROWS)) * hits[at]
         # Outside its best place, a match is one of many tries.
         stray = np.maximum(0, gains - math.log(len(at)))
+
+        def tries(own: NDArray[np.intp]) -> int:
+            """The readings of one number are one try."""
+            own = own[given[self._rows[own]]]
+            return max(
+                len(set(zip(self._rows[own], self._starts[own], strict=True))), hits[own].sum()
+            )
+
         surprises = (
-            (gains - stray)[own].sum() - math.log(math.comb(given[self._rows[own]].sum(), count))
+            (gains - stray)[own].sum() - math.log(math.comb(tries(own), count))
             for own in places
             if (count := hits[own].sum()) > 1
         )
@@ -286,7 +317,7 @@ class _Numerals:
         """The expression, with an empty cell as zero where the texts show that it is."""
         own, every = list(operands), np.arange(len(hits))
         # A total of one part is a copy of that part, and shows by standing in the total's place.
-        is_total = not form.strip("{0123} +")
+        is_total = not form.strip("{0123456789} +")
         places = [p for c, p in self._places.items() if is_total and len(c) == 3 and hits[p].any()]
         for n, name in [*enumerate(operands)] * 2 if len(operands) > 1 else ():
             trial = [*own[:n], f"or_zero({name})", *own[n + 1 :]]
@@ -304,38 +335,49 @@ class _Numerals:
     def _fitted(
         self, operands: dict[str, Floats], places: Sequence[NDArray[np.intp]]
     ) -> Iterator[_Guesses]:
-        """A column and a constant: an age from a year, a fee added, a tax, another unit."""
-        found: dict[tuple[str, str, str], Floats] = {}
+        """A value and a constant: an age from a year, a fee added, a tax, another unit."""
+        pairs = list(combinations(list(operands.items())[:_MOST_PAIRED], 2))
+        bases = operands | {f"{a} * {b}": x * y for (a, x), (b, y) in pairs}
+        bases |= {f"({a} + {b})": x + y for (a, x), (b, y) in pairs}
+        found: dict[tuple[str, str, str, str], Floats] = {}
         for own in places:
-            shown = self._values[own]
-            for name, values in operands.items() if len(set(shown)) >= SUPPORT else ():
-                given = values[self._rows[own]]
-                for total in _usual(shown + given):
-                    found["rest", f"{total} - {{0}}", name] = float(total) - values
-                for step in _usual(shown - given):
-                    found["moved", f"{{0}} + {step}", name] = values + float(step)
-                ratios = np.sort((shown / given)[given > 0])
-                middle = ratios[len(ratios) // 2] if len(ratios) >= SUPPORT else 0
-                if middle and 2 * (abs(ratios / middle - 1) < 0.1).sum() > len(ratios):
-                    near = abs(shown / given / middle - 1) < 0.1
-                    ratio = shown[near].sum() / given[near].sum()
-                    for figures in (1, 2, 3, 4):
-                        factor, divisor = (_plain(n, figures) for n in (ratio, 1 / ratio))
-                        found["converted", f"{{0}} * {factor}", name] = values * float(factor)
-                        if ratio < 1:
-                            found["converted", f"{{0}} / {divisor}", name] = values / float(divisor)
-        for (stem, source, name), values in found.items():
-            digits = "".join(filter(str.isdecimal, source.format(""))).strip("0")
+            for name, values in bases.items() if len(set(self._values[own])) >= SUPPORT else ():
+                given = own[values[self._rows[own]] > 0]
+                shown, known = self._values[given], values[self._rows[given]]
+                for stem, source, constant, compute in _fits(shown, known, name not in operands):
+                    hits = self._match(np.abs(compute(known, float(constant))), given, "1")
+                    if hits.sum() >= max(SUPPORT, _FITTED_SHARE * len(given)):
+                        found[stem, source, constant, name] = compute(values, float(constant))
+        for (stem, source, constant, name), values in found.items():
+            digits = re.sub(r"\D", "", constant).strip("0")
             # A constant is fitted to the texts, so each of its figures must be paid for.
-            cost = math.log(len(operands)) + 2 + math.log(10) * len(digits)
+            cost = math.log(len(operands if name in operands else bases)) + 2
+            source = source.replace("#", constant).replace("+ -", "- ")
             if digits != "1" or stem != "converted":
-                form = _Form(stem, source.replace("+ -", "- "), np.asarray, cost)
+                form = _Form(stem, source, np.asarray, cost + math.log(10) * len(digits))
                 yield _Guesses(form, [(name,)], values[None])
 
 
-def _usual(constants: Floats) -> list[str]:
-    counts = Counter(constants[np.isfinite(constants)].round(6))
-    return [_plain(n, 12) for n, count in counts.most_common(1) if n and count >= SUPPORT]
+def _fits(
+    shown: Floats, known: Floats, is_pair: bool
+) -> Iterator[tuple[str, str, str, Callable[[Floats, float], Floats]]]:
+    """Stems, sources, the constants for their "#", and their arithmetic."""
+    if len(shown) < SUPPORT:
+        return
+    for stem, source, constants, compute in [
+        ("rest", "# - {0}", shown + known, lambda a, n: n - a),
+        ("moved", "{0} + #", shown - known, lambda a, n: a + n),
+        ("converted", "{0} * #", shown / known, lambda a, n: a * n),
+        ("converted", "{0} / #", known / shown, lambda a, n: a / n),
+        ("inverse", "# / {0}", shown * known, lambda a, n: n / a),
+    ][: -1 if is_pair else None]:
+        middle = sorted(constants.tolist())[len(constants) // 2]
+        near = constants[abs(constants - middle) <= 0.05 * abs(middle)]
+        if len(near) >= _FITTED_SHARE * len(shown) and middle and (middle > 1 or source[4] != "/"):
+            for constant in dict.fromkeys(
+                _plain(n, f) for f in range(1, 6) for n in (middle, near.mean())
+            ):
+                yield stem, source, constant, compute
 
 
 def _plain(number: float, figures: int) -> str:

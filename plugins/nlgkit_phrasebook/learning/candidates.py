@@ -15,7 +15,7 @@ from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, write_date, write_time
 from nlgkit_phrasebook.formats.durations import STYLES, WIDTHS, as_seconds
-from nlgkit_phrasebook.formats.filters import quoted, writer
+from nlgkit_phrasebook.formats.filters import ENDING, quoted, writer
 from nlgkit_phrasebook.learning.numerals import (
     DURATION,
     EXACT_SCALES,
@@ -30,6 +30,7 @@ from nlgkit_phrasebook.rows import ASKED, TYPE
 INFLECTED, AFFIXED = ("(inflected)",), ("(affixed)",)
 
 _ANSWERS = ("yes", "no", ASKED)
+_ACCOUNT = re.compile(r"[A-Z\d* -]+")
 _MINUS = "-−–"
 _WORD = re.compile(r"\w+")
 # Not signs such as £ and %, which a text may put in words.
@@ -73,7 +74,7 @@ class Candidate(NamedTuple):
     name: str
     # The filters that change what the wording around it must be: a scale, words, a last name.
     family: Format = ()
-    # How many figures or letters match. A few may match by chance.
+    # How many figures or letters match. A few may do so by chance. With 0, only its place tells.
     figures: int = 9
 
 
@@ -169,10 +170,13 @@ class Finder:
             if not found and spelt.isdecimal() and len(spelt) < 3:
                 numbers = self._numbers(Number.of(int(spelt)), text, folded)
                 found = [each for each in numbers if "words" in each[2]]
+        if len(spelt) > 2 * ENDING and spelt[-ENDING:].isdecimal() and spelt not in text:
+            ends = occurrences(folded, spelt[-ENDING:]) if _ACCOUNT.fullmatch(spelt) else ()
+            found += [(*span, ("ending",), 3) for span in ends if not as_date(value)]
         if ":" in spelt and as_seconds(value):
             copies = {each[0] for each in found if each[3] > 3 and spelt.count(":") == 1}
             found += [
-                (*each[:2], family, 9)
+                (*each[:2], family, 9 if each.value % 3600 else 2)
                 for each in self.durations(text)
                 for family in [DURATION, _DURATIONS[1]]
                 if each.value == as_seconds(value, family != DURATION) and each.start not in copies
@@ -206,8 +210,10 @@ class Finder:
             return [(0, family), *((n, (*family[:-1], f"words {n}")) for n in forms), spaced]
         if "ordinal" in family:
             return [(0, family), (1, (*family, f"1{self.reader.group}000"))]
-        if family in [("month",), ("full",)]:
+        if family[-1:] in [("month",), ("full",), ("ending",)]:
             return [(0, family)]
+        if "fraction" in family:
+            return [(0, (*family, f"0{self.reader.point}#"))]
         if isinstance(value, Number):
             scale = next((float(each[6:]) for each in family if each.startswith("times ")), 1)
             minus = (f"minus {raw[0]}",) if raw[0] in _MINUS[1:] else ()
@@ -227,7 +233,7 @@ class Finder:
             size = ("size",) if number.value < 0 and not signed else ()
             if numeral.format:
                 if numeral.shows(number.value):
-                    yield start, end, (*size, *numeral.format), 1
+                    yield start, end, (*size, *numeral.format), 1 + (numeral.decimals > 0)
                 continue
             for scale in SCALES:
                 if not numeral.shows(amount := number.value * float(scale)):
@@ -248,13 +254,19 @@ class Finder:
                         and "." not in number.text
                         and figures < 3
                     )
-                    yield start - signed, end, (*size, *times), figures
+                    is_rough = not numeral.is_precise(amount)
+                    yield start - signed, end, (*size, *times), 0 if is_rough else max(1, figures)
                 break
         if 1 <= number.value <= 12:
             month = self.write(("month",), number) or ""
             yield from (
                 (a, b, ("month",), 1) for a, b in occurrences(folded, month) if text[a:b] == month
             )
+        if number.value in range(2, 13):
+            # A compound: "Dreizimmerwohnung".
+            for start, end in occurrences(folded, self.write(("words",), number), False):
+                if not _glued(folded, start) and re.match(r"[^\W\d]{4}", folded[end : end + 4]):
+                    yield start, end, ("words",), 0
         for each in self.durations(text):
             for unit, family in _DURATIONS.items():
                 # A pace or a mean is rounded to the second.
@@ -266,7 +278,13 @@ class Finder:
         for style, rounding in product(("compact", "compact short"), ("round 0.1", "round 1")):
             name = re.sub(r"^[-\d.,]+", "", self.write((style, rounding), number) or "")
             end = numeral.end + len(name)
-            if name and folded.startswith(fold(name), numeral.end) and not _glued(folded, end):
+            # A letter such as "M" is a unit like any other, beside "k".
+            if (
+                name
+                and not re.fullmatch("[A-Z]", name)
+                and folded.startswith(fold(name), numeral.end)
+                and not _glued(folded, end)
+            ):
                 return end, style
         return None
 
@@ -283,7 +301,14 @@ class Finder:
                 form = fold(write_date(moment, pattern, self.language) or "")
                 if pattern == "do" and form.endswith("."):
                     continue
-                for start, end in occurrences(folded, form, whole=False):
+                spans = list(occurrences(folded, form, whole=False))
+                # "Sept" or "Thurs", beside a number.
+                for short in (form[:4], form[:5]) if len(pattern) == 4 else ():
+                    own = occurrences(folded, short)
+                    spans += [
+                        (a, b) for a, b in own if re.search(r"\d", folded[max(0, a - 4) : b + 3])
+                    ]
+                for start, end in spans:
                     edges = folded[start - 1 : start] + folded[end : end + 1]
                     digits = form[0].isdecimal()
                     if not re.search(r"\d", edges) if digits else is_whole(folded, start, end):
@@ -313,7 +338,8 @@ class Finder:
                 if fields == "M" and text[start].islower():
                     whole &= (self.write(("month",), Number.of(moment.month)) or "").islower()
                 if (whole or alone) and is_whole(folded, start, end):
-                    figures = 9 if named or len(fields) > 2 else 1 if fields == "d" else 3
+                    figures = 9 if named or len(fields) > 2 else 3
+                    figures -= (1 + folded[start:end].isdecimal()) * (fields == "d")
                     yield start, end, (f"date {pattern}",), figures
 
     def _links_date(self, word: str) -> bool:
@@ -369,10 +395,10 @@ class Finder:
         families: list[Format] = [("plural",), ("full",)]
         if " " in value and not value.islower():
             turned = ("turned",) * (value.count(", ") == 1)
-            families += [turned, (*turned, "first"), (*turned, "last")]
+            families += [turned, *((*turned, each) for each in ("first", "last", "initials"))]
         forms = ((family, fold(self.write(family, value) or "")) for family in families)
         plain = (fold(value), *self.language.function_words)
-        return [(family, form) for family, form in forms if len(form) > 2 and form not in plain]
+        return [(family, form) for family, form in forms if len(form) > 1 and form not in plain]
 
 
 @lru_cache(maxsize=16)

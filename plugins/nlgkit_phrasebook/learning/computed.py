@@ -38,7 +38,7 @@ def cell_parts(
     cells: dict[tuple[str, tuple[str, ...]], list[tuple[str, bool]]] = defaultdict(list)
     timed = set()
     for row, text, own in zip(rows[:_ROWS_SEARCHED], texts, found, strict=False):
-        whole = {each.name for each in own if each.figures > 3}
+        whole = {each.name for each in own if each.figures > 2}
         for name, value in row.items():
             if isinstance(value, Number | tuple):
                 continue
@@ -62,12 +62,14 @@ def cell_parts(
 
 
 def _parts(name: str, row: Row) -> tuple[str, ...]:
-    """An expression for each end of a range, or else for each number in a cell."""
+    """An expression for each end of a range, each piece of an address, or each number."""
     if re.search("[-–—/ ]", cell := spell(row[name])):
         side = compile_expression("side(cell, 1)").evaluate({"cell": cell})
         if side and (not spell(side).isalpha() or not re.search(r"\s\w+\s", cell)):
             return tuple(f"side({quote(name)}, {n})" for n in (1, 2))
     pattern, numerals = numerals_in(cell)
+    if 0 < (commas := cell.count(", ")) < 4 and re.search(r"[^\W\d]{2}", cell):
+        return tuple(f"piece({quote(name)}, {n + 1}, {commas + 1})" for n in range(commas + 1))
     places = range(1, len(numerals) + 1) if len(numerals) < 5 else ()
     return tuple(f"part({quote(name)}, {quoted(pattern)}, {n})" for n in places)
 

@@ -17,6 +17,7 @@ from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.candidates import INFLECTED, Candidate, Finder, fold
 from nlgkit_phrasebook.learning.mentions import Mention
 from nlgkit_phrasebook.rows import Row
+from nlgkit_phrasebook.settings import SUPPORT
 
 _FORMATS_TRIED_ON = 60
 _POWERS = tuple(10**n for n in range(10))
@@ -68,6 +69,8 @@ def _widest(family: Format, value: Value, families: set[Format]) -> Format:
     if not isinstance(value, Number):
         return family
     unsigned = tuple(f for f in family if f != "size")
+    if not unsigned and value.value < 100 and ("fraction",) in families:
+        unsigned = ("fraction",)
     for wider in [("compact",), ("compact short",)] if abs(value.value) < 1e6 else ():
         if not unsigned and {wider, ("size", *wider)} & families:
             unsigned = wider
@@ -79,10 +82,23 @@ def _formatted(
     seen: dict[Format, list[_Copy]], finder: Finder
 ) -> Iterator[tuple[_Copy, Format | None]]:
     """The copies of one column, each with its format."""
+    seen = dict(seen)
+    for family, copies in list(seen.items()):
+        # "Over 1,200", "nearly 1,300" and "1,234" are three formats.
+        hedges = {_word_before(each) for each in copies if _is_rough(family, each, finder)}
+        for hedge in sorted(hedges):
+            own = [each for each in copies if _word_before(each) == hedge]
+            format = _split(family, own, finder)
+            yield from ((each, format) for each in own)
+        seen[family] = [each for each in copies if not hedges or _word_before(each) not in hedges]
+    seen = {family: copies for family, copies in seen.items() if copies}
     sizes = _by_size({f: own for f, own in seen.items() if _is_amount(f, own)}, finder)
     for family, copies in seen.items():
-        if family == INFLECTED or isinstance(copies[0].value, tuple):
-            yield from ((each, None if family == INFLECTED else family) for each in copies)
+        # "In the woods" for `wood` does not license "in the lakes".
+        values = {each.value for each in copies}
+        is_idiom = family == ("plural",) and len(values) == 1 and len(copies) >= SUPPORT
+        if (is_own := is_idiom or family == INFLECTED) or isinstance(copies[0].value, tuple):
+            yield from ((each, None if is_own else family) for each in copies)
             continue
         usual = _split(family, copies, finder) + _exceptions(family, copies, finder)
         for copy in copies:
@@ -96,6 +112,19 @@ def _formatted(
                         (*format, *sizes.format[len(usual) :]) if format != usual else sizes.format
                     )
             yield copy, format
+
+
+def _is_rough(family: Format, copy: _Copy, finder: Finder) -> bool:
+    if not all(each.startswith(("size", "times")) for each in family) or not copy.size:
+        return False
+    numerals = (each for each in finder.numerals(copy.text) if each.end == copy.end)
+    return not any(each.is_precise(copy.size * _scale(family)) for each in numerals)
+
+
+def _word_before(copy: _Copy) -> str:
+    return "".join(
+        re.findall(r"[^\W\d]+", copy.text[max(0, copy.start - 20) : copy.start])[-1:]
+    ).lower()
 
 
 def _best(family: Format, copies: Sequence[_Copy], finder: Finder) -> tuple[Format, int]:

@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nlgkit.language import Language
-from nlgkit.records import spell
+from nlgkit.records import plain_value, spell
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted
-from nlgkit_phrasebook.learning.candidates import Candidate, Finder, occurrences
+from nlgkit_phrasebook.learning.candidates import Candidate, Finder, fold, occurrences
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 
@@ -80,6 +80,7 @@ class _Listed(NamedTuple):
     text: int
     spans: list[tuple[int, int, str]]
     joints: list[Joint]
+    families: set[Format]
 
 
 def find_lists(
@@ -87,18 +88,16 @@ def find_lists(
 ) -> Lists:
     language = finder.language
     found: dict[str, list[_Listed]] = defaultdict(list)
-    for number, (row, text) in enumerate(zip(rows, folded, strict=True)):
+    for number, row in enumerate(rows):
         for name, value in row.items():
             if isinstance(value, tuple):
-                found[name] += _find(number, [spell(each) for each in value], text, language)
+                found[name] += _find(number, [spell(each) for each in value], texts[number], finder)
     lists = Lists([[] for _ in rows], {})
     for name, own in found.items():
         joints = [joint for each in own for joint in each.joints]
         repeated = {j.preposition for j in joints if j.preposition}
         with_articles = 4 * sum(bool(j.article) for j in joints) > len(joints)
-        case = _case(
-            [(item, texts[each.text][a:b]) for each in own for a, b, item in each.spans], finder
-        )
+        case = _item_format(own, texts, finder)
         is_possessive = any(j.article not in ("", *language.articles) for j in joints)
         firsts = _determiners(language) if is_possessive else language.articles
         seen = [_articles(each, folded[each.text], with_articles, firsts, language) for each in own]
@@ -215,26 +214,40 @@ def _paradigm(
     return own
 
 
-def _find(number: int, items: list[str], text: str, language: Language) -> list[_Listed]:
+def _find(number: int, items: list[str], text: str, finder: Finder) -> list[_Listed]:
     """The runs of a text that hold every item once, in any order, with only joints between."""
-    spans = sorted(
-        (start, -end, item)
-        for item in set(items)
-        for start, end in occurrences(text, item.replace("_", " "))
-    )
+    spans, families, folded = [], set(), fold(text)
+    for item in sorted(set(items)):
+        own = list(occurrences(folded, item.replace("_", " ")))
+        # "19:30" as "7.30pm", "Tue" as "Tuesday".
+        for each in (
+            finder.find("", plain_value(item), text, folded) if not own or ":" in item else ()
+        ):
+            if each.figures > 3:
+                own.append(each[:2])
+                families.add(each.family)
+        spans += [(start, -end, item) for start, end in own]
     outer: list[tuple[int, int, str]] = []
-    for start, end, item in spans:
+    for start, end, item in sorted(spans):
         if not outer or start >= outer[-1][1]:
             outer.append((start, -end, item))
     found = []
     for at in range(len(outer) - len(items) + 1):
         run = outer[at : at + len(items)]
-        joints = [read_joint(text[a[1] : b[0]], language) for a, b in pairwise(run)]
+        joints = [read_joint(folded[a[1] : b[0]], finder.language) for a, b in pairwise(run)]
         if sorted(item for _, _, item in run) == sorted(items) and all(joints):
-            found.append(_Listed(number, run, [joint for joint in joints if joint]))
+            found.append(_Listed(number, run, [joint for joint in joints if joint], families))
     return found
 
 
-def _case(copies: Sequence[tuple[str, str]], finder: Finder) -> Format:
-    formats = [format for _, format in finder.formats((), "", "")]
-    return max(formats, key=lambda f: sum(finder.write(f, item) == raw for item, raw in copies))
+def _item_format(lists: Sequence[_Listed], texts: Sequence[str], finder: Finder) -> Format:
+    copies = [(item, texts[each.text][a:b]) for each in lists[:60] for a, b, item in each.spans]
+    formats = dict.fromkeys(
+        format
+        for family in sorted({(), *(family for each in lists for family in each.families)})
+        for item, raw in copies
+        for _, format in finder.formats(family, plain_value(item) if family else "", raw)
+    )
+    return max(
+        formats, key=lambda f: sum(finder.write(f, i) == raw for i, raw in copies), default=()
+    )

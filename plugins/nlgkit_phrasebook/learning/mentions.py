@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -17,8 +18,9 @@ from nlgkit_phrasebook.learning.candidates import (
     Finder,
     fold,
 )
+from nlgkit_phrasebook.learning.numerals import PRIOR_ROWS
 from nlgkit_phrasebook.rows import Row, label_of
-from nlgkit_phrasebook.settings import OFTEN, SUPPORT
+from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, WEAK
 from nlgkit_phrasebook.tokens import header_words
 
 _NEIGHBOUR = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
@@ -74,6 +76,11 @@ class _Tally:
         self.around: list[dict[tuple[int, int], list[Context]]] = []
         self._totals: Counter[Context] = Counter()
         self._hits: Counter[tuple[str, Context]] = Counter()
+        # Minus the log of the chance that another row's number would have fitted, summed.
+        self._gains: dict[tuple[str, Context], float] = defaultdict(float)
+        shares = Counter(
+            item for row in rows for item in row.items() if isinstance(item[1], Number)
+        )
         self._values: dict[tuple[str, Context], set[str]] = defaultdict(set)
         # The words that follow each name, and its values before each.
         self._followers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -87,13 +94,15 @@ class _Tally:
         # Numbers that nothing explains, alone and in their contexts.
         self.strays = Counter[str]()
         self.constants: Counter[tuple[str, Context]] = Counter()
+        is_timed = any("duration" in each.family for own in candidates for each in own)
         for own, row, text in zip(candidates, rows, texts, strict=True):
             folded = fold(text)
             names = defaultdict(set)
             for each in own:
                 names[each[:2]].add(each.name)
             inner = {at for start, end in names for at in range(start, end)}
-            loose = {each[:2] for each in finder.numerals(text) if each.start not in inner}
+            numerals = finder.numerals(text) + (finder.durations(text) if is_timed else [])
+            loose = {each[:2] for each in numerals if each.start not in inner}
             around = {span: contexts(folded, *span) for span in [*names, *loose]}
             self.around.append(around)
             self.words.update(set(_NEIGHBOUR.findall(folded)))
@@ -115,9 +124,32 @@ class _Tally:
                     label = folded[slice(*span)] if is_number else label_of(row[name])
                     if is_number:
                         self._followers[name][_counted(its)[0]].append(label_of(row[name]))
+                        gain = math.log((len(rows) + PRIOR_ROWS) / shares[name, row[name]])
+                        for context in its:
+                            self._gains[name, context] += gain
                     for context in its:
                         self._hits[name, context] += 1
                         self._values[name, context].add(label)
+        # The columns of numbers that some place shows to be written at all.
+        least = STRONG + math.log(len({name for name, _ in shares}) + 1) - 2
+        self.written = {
+            name
+            for name, context in self._gains
+            if self._surprise(name, context) > least
+            or self._hits[name, context] == self._totals[context] >= OFTEN * self.given[name]
+        }
+
+    def _surprise(self, name: str, context: Context) -> float:
+        """How unlikely a number's matches in some place are. Those of words are never chance."""
+        tries, hits = self._totals[context], self._hits[name, context]
+        ways = math.lgamma(tries + 1) - math.lgamma(hits + 1) - math.lgamma(tries - hits + 1)
+        return self._gains.get((name, context), math.inf) - ways
+
+    def is_foreign(self, name: str, around: list[Context]) -> bool:
+        """Whether the number before this word is, as a rule, something else."""
+        total, word = self._totals[around[1]], around[1][1]
+        is_noun = len(word) > 2 and word not in self.language.function_words
+        return is_noun and total > SUPPORT and self._hits[name, around[1]] < 0.3 * total
 
     def fit(self, name: str, around: list[Context]) -> float:
         """High where the name fits all that stands in such a place, and low after a few misses."""
@@ -127,6 +159,7 @@ class _Tally:
         """Whether this name, with several values, fits most of what stands in such a place."""
         return any(
             len(self._values[name, each]) > 1
+            and self._surprise(name, each) > WEAK
             and (
                 self._hits[name, each] > 0.6 * self._totals[each]
                 or (
@@ -142,7 +175,7 @@ class _Tally:
         usual = (
             w
             for w, values in self._followers[name].items()
-            if len(values) - values.count(value) > 1
+            if len(values) - values.count(value) > 1 and 2 * len(values) > self._totals["_", w]
         )
         return (
             word.isalpha()
@@ -164,6 +197,7 @@ def resolve(
     """
     candidates = list(map(_possible, _sensible_durations(candidates)))
     tally = _Tally(candidates, rows, texts, finder)
+    tally.written.update(computed)
     resolved, doubtful = [], []
     for number, (own, around) in enumerate(zip(candidates, tally.around, strict=True)):
         counts = Counter(name for name, _ in {(each.name, each[:2]) for each in own})
@@ -184,9 +218,11 @@ def _best(likely: list[tuple[Candidate, float]], tally: _Tally) -> list[Candidat
     chosen: list[Candidate] = []
     need = {each.name: 2 * tally.alone[each.name] / tally.given[each.name] for each, _ in likely}
 
-    def rank(pair: tuple[Candidate, float]) -> tuple[int, float, int]:
-        (start, end, name, _, figures), fit = pair
-        return end - start, fit + need[name] + 0.6 * min(figures, 4), -start
+    def rank(pair: tuple[Candidate, float]) -> tuple[int, float, int, int]:
+        (start, end, name, family, figures), fit = pair
+        # "5/5" is in the order of the other dates.
+        usual = tally.found[name, family] * (family != INFLECTED)
+        return end - start, fit + need[name] + 0.6 * min(figures, 4), -start, usual
 
     while likely:
         chosen.append(best := max(likely, key=rank)[0])
@@ -236,7 +272,9 @@ def _possible(own: list[Candidate]) -> list[Candidate]:
             return False
         # A day alone borrows the month of the date after it: "from 7 to 25 May".
         later = (c.family for c in sure if 0 < c.start - each.end < _LONGEST_LINK)
-        return each.family != ("date d",) or any("date " in str(family) for family in later)
+        return (each.family, each.figures) != (("date d",), 1) or any(
+            "date " in str(family) for family in later
+        )
 
     return [each for each in own if each.figures > _DISTINCTIVE or is_possible(each)]
 
@@ -276,9 +314,15 @@ def _is_likely(
             return found > max(1, given / 2)
         if family == INFLECTED or found >= min(SUPPORT, given):
             return True
-    if each.figures > _DISTINCTIVE or (each.figures == _DISTINCTIVE and found > 1):
+    if each.figures > _DISTINCTIVE:
         return True
     label, (following, next_but_one) = label_of(value), _counted(around)
+    is_named = any(_is_form(following, own) for own in header_words(name))
+    if isinstance(value, Number) and name not in tally.written and not is_named:
+        return False
+    is_foreign = isinstance(value, Number) and tally.is_foreign(name, around)
+    if each.figures == _DISTINCTIVE and found > 1 and not is_foreign:
+        return True
     if _unsigned(each) == ("words",) and label.lstrip("-") == "1":
         # "One" is also an article or a pronoun, so it counts only before what is counted.
         return following not in tally.language.function_words and any(
@@ -289,6 +333,8 @@ def _is_likely(
     is_plain = not any(filter.startswith("times") for filter in family)
     if tally.is_home(name, around):
         return True
+    if is_foreign or not each.figures:
+        return False
     if is_plain and rivals == 1 and found >= OFTEN * given and not in_words:
         return True
     if is_plain and isinstance(value, Number) and tally.is_unit(name, label, following):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nlgkit.language import Language
 from nlgkit_phrasebook.book import Format
-from nlgkit_phrasebook.formats.durations import QUARTERS, UNITS, WIDTHS, with_unit
+from nlgkit_phrasebook.formats.durations import FRACTIONS, QUARTERS, UNITS, WIDTHS, with_unit
 
 _DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+|[ '’\u00a0\u202f]\d{3}(?!\d))*|(?<=[^\d][.,])\d+")
 _PLAIN = re.compile(r"\d+(?:[.,]\d+)*")
@@ -20,14 +20,17 @@ _READINGS = {
     point: re.compile(rf"(?:\d+|[1-9]\d{{0,2}}(?:([^\d{point}])\d{{3}})+)(?:[{point}](\d+))?")
     for point in ".,"
 }
+_FRACTION = re.compile(r"(?:(\d{1,6}) ?)?([¼½¾])")
 _CLOCK = re.compile(r"(?<![\d:])(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?!:?\d)")
 # A value may be written in another unit: a share in percent, grams as kilos, pounds as pence.
 SCALES = ("1", "100", "0.001", "0.000001", "0.000000001", "1000", "0.01")
 # These are taken only where nothing is rounded off.
 EXACT_SCALES = ("1000", "0.01")
 DURATION = ("duration",)
-_COARSE_STEPS = (5, 10, 50, 100, 1000)
-_MOST_ROUNDED_OFF = 0.06
+# What is assumed of the chance of a match counts for as much as this many rows.
+PRIOR_ROWS = 10
+_COARSE_STEPS = (5, 10, 50, 100, 500, 1000, 10_000, 100_000)
+_MOST_ROUNDED_OFF = 0.12
 _LARGEST_IN_WORDS = 100
 
 
@@ -49,12 +52,16 @@ class Numeral(NamedTuple):
         error = abs(abs(amount) - self.value)
         if self.format or not self.value:
             return error < (1e-9 if self.format else 0.5 * 10**-self.decimals)
-        return error <= 0.5000001 * 10**-self.decimals or any(self.steps(amount))
+        return self.is_precise(amount) or any(self.steps(amount))
+
+    def is_precise(self, amount: float) -> bool:
+        """Whether it is right to its last digit, as 1,200 is not for 1,234."""
+        return bool(abs(abs(amount) - self.value) <= 0.5000001 * 10**-self.decimals)
 
     def steps(self, amount: float) -> Iterator[int]:
         error = abs(abs(amount) - self.value)
         if not self.decimals and error <= _MOST_ROUNDED_OFF * abs(amount):
-            yield from (s for s in _COARSE_STEPS if error <= s / 2 and not self.value % s)
+            yield from (s for s in _COARSE_STEPS if error < s and not self.value % s)
 
 
 class NumeralReader:
@@ -95,6 +102,9 @@ class NumeralReader:
                 end += len(suffix)
                 if not text[end : end + 1].isalpha():
                     found.append(Numeral(start, end, int(digits), 0, ("ordinal",)))
+        for match in _FRACTION.finditer(text):
+            share = next(n for n, sign in FRACTIONS.items() if sign == match[2])
+            found.append(Numeral(*match.span(), int(match[1] or 0) + share, 2, ("fraction",)))
         words = list(_WORDS.finditer(text)) if self._words else []
         for word, following in zip(words, [*words[1:], None], strict=False):
             # "Twenty seven" and "twenty-seven"
@@ -170,19 +180,21 @@ class NumeralReader:
         """The roundings and patterns that might write an amount so, each with its rank."""
         digits = _DIGITS.search(raw)
         for value, decimals, group, point in _readings(digits[0]) if digits else ():
-            steps = [f"{10**-decimals:.{decimals}f}", "0.1"]
-            steps += map(str, Numeral(0, 0, value, decimals).steps(amount))
+            steps: list[Format] = [(), (f"round {10**-decimals:.{decimals}f}",), ("round 0.1",)]
+            # A rough figure may follow "over" or "nearly", unless the texts round it both ways.
+            sides: list[Format] = [("over",), ("under",), (), ("down",)]
+            coarse = Numeral(0, 0, value, decimals).steps(amount)
+            steps += [(f"round {step}", *side) for step in coarse for side in sides]
             wholes = [f"1{group}000"] if group else [f"1{self.group}000", "0"]
             if digits and digits[0][0] == "0" and not decimals:
                 wholes.append("0" * len(digits[0]))
             fractions = ["0" * decimals] * bool(decimals) + ["*", "00?", "#"]
-            for (a, step), (b, whole), fraction in product(
-                enumerate(["", *steps]), enumerate(wholes), fractions
+            for (a, rounding), (b, whole), fraction in product(
+                enumerate(steps), enumerate(wholes), fractions
             ):
                 mark = point if decimals or group in tuple(".,") else self.point
                 if mark not in whole:
                     rank = 1 + ["*", "00?", "#"].index(fraction) if fraction.strip("0") else 0
-                    rounding = (f"round {step}",) if step else ()
                     pattern = whole + mark + fraction
                     yield (a, b, mark != self.point, rank), (*rounding, pattern)
 

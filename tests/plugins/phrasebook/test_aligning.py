@@ -62,6 +62,8 @@ def learn(registry):
         (lambda a, b, c: a * (1 + c / 100), "292.50"),
         (lambda a, b, c: a * b * (1 - c / 100), "830"),
         (lambda a, b, c: a * 1.2, "300"),
+        (lambda a, b, c: a * b * 1.2, "1,200"),
+        (lambda a, b, c: 4500 / c, "264.71"),
         (lambda a, b, c: a * 0.621, "155.25"),
         (lambda a, b, c: a / b, "62.50"),
         (lambda a, b, c: a / 12, "20.83"),
@@ -329,3 +331,66 @@ def test_words_for_one_number_and_not_for_any(learn):
         return {"left": left, "days": days}, f"Renew it {times}, within {wait} days."
 
     assert learn(example).writes(left=2) == {"2"}
+
+
+def test_a_rough_figure_stays_on_its_side(learn):
+    def example(rng):
+        n = rng.randint(10, 90) * 100 + rng.randint(1, 99)
+        texts = [f"over <{n // 100 * 100:,}>", f"nearly <{n // 100 * 100 + 100:,}>", f"<{n:,}>"]
+        return {"n": n}, f"It drew {rng.choice(texts)} fans."
+
+    table = learn(example)
+    assert table.writes(n=1290) == {"1,200", "1,300", "1,290"}
+    assert table.writes(n=1300) == {"1,300", None}
+
+
+def test_the_hours_between_two_times(learn):
+    def example(rng):
+        start, end = rng.randint(6, 11), rng.randint(13, 20)
+        cells = {"start": f"{start:02}:00", "end": f"{end}:00"}
+        return cells, f"The shift lasts <{end - start} hours> today."
+
+    assert learn(example).writes(start="22:00", end="06:30") == {"8 hours 30 minutes"}
+
+
+def test_a_list_of_times(learn):
+    def example(rng):
+        a, b = sorted(rng.sample(range(1, 11), 2))
+        return {"at": (f"{a + 12}:30", f"{b + 12}:15")}, f"It shows at <{a}.30pm and {b}.15pm>."
+
+    assert learn(example).writes(at=("09:05", "13:10", "20:45")) == {"9.05am, 1.10pm and 8.45pm"}
+
+
+def test_a_day_equal_to_its_month_keeps_the_order_of_other_dates(learn):
+    def example(rng):
+        month, day = rng.choice([5, 6]), rng.choice([5, 6, 20])
+        return {"due": date(2027, month, day)}, f"It is due on <{month}/{day}/27> at the latest."
+
+    assert learn(example).writes(due="2027-03-04") == {"3/4/27"}
+
+
+def test_a_number_in_a_compound(learn):
+    def example(rng):
+        n, word = rng.choice([(2, "twee"), (3, "drie"), (4, "vier")])
+        return {"sterren": n}, f"Het is een <{word}>sterrencamping in het bos."
+
+    assert learn(example, "nl").writes(sterren=5) == {"vijf"}
+
+
+def test_the_pieces_of_an_address(learn):
+    def example(rng):
+        street = rng.choice(["12 High St", "4 Mill Lane", "The Oaks"])
+        town = rng.choice(["Leeds", "York", "Great Ayton"])
+        return {"at": String(f"{street}, {town}")}, f"In <{town}>, find us at <{street}>."
+
+    assert learn(example).writes(at=String("9 Park Rd, St Ives")) == {"9 Park Rd", "St Ives"}
+
+
+def test_a_plural_that_only_one_value_has_is_no_format(learn):
+    def example(rng):
+        place = rng.choice(["wood", "lake", "river"])
+        return {
+            "place": place
+        }, "It is in the <woods>." if place == "wood" else f"It is by a <{place}>."
+
+    assert learn(example).writes(place="beach") == {"beach"}

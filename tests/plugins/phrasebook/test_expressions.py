@@ -11,6 +11,7 @@ ROW |= {
     "day": "2027-02-27",
     "end": "2027-03-01",
     "tags": ("x", "y"),
+    "marks": ("4", "5"),
 }
 ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2, 5))
 
@@ -23,6 +24,7 @@ ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2,
         ("`net income` + 0.2", "0.3"),
         ('part(score, "#-#", 2)', "1"),
         ("count(tags)", "2"),
+        ("total(marks)", "9"),
         ('total(items, "qty")', "7"),
         ("minutes(`from`, to)", "45"),
         ("clock(`from`, 40)", "00:10"),
@@ -33,6 +35,8 @@ ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2,
         ('seconds("1:00:05") - seconds("2:30")', "3455"),
         ('side("20:00 - 05:00", 2)', "05:00"),
         ("or_zero(a) + or_zero(none)", "6"),
+        ("minutes(`from`, to) / 60 + months(day, month(day, 14))", "14.75"),
+        ('piece("4 Mill Lane, York", 2, 2)', "York"),
         ("round(-2.5)", "-3"),
     ],
 )
@@ -59,6 +63,10 @@ def test_what_cannot_be_computed_is_empty(source):
 def test_only_listed_operations_of_a_limited_length_are_read(source):
     with pytest.raises(InputError):
         compile_expression(source)
+
+
+def test_the_minutes_between_times_are_a_number():
+    assert compile_expression("minutes(`from`, to)").evaluate(ROW) == Number.of(45)
 
 
 def test_names_are_listed_once():
