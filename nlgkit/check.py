@@ -117,7 +117,7 @@ def _spellings(value: Value) -> list[str]:
     return forms
 
 
-def _copies(records: Iterable[Record]) -> Iterator[Fact]:
+def facts_of(records: Iterable[Record]) -> Iterator[Fact]:
     for record in records:
         for each in leaves(record):
             for item in each.value if isinstance(each.value, tuple) else (each.value,):
@@ -132,7 +132,7 @@ def copy_check(examples: Iterable[Example]) -> Callable[[str, Sequence[Record]],
     reworded = Counter[tuple[str, str]]()
     for example in examples:
         text = example.text.casefold().replace("_", " ")
-        for fact in _copies(example.records):
+        for fact in facts_of(example.records):
             found = _stands_in(text, fact)
             given[fact.name] += 1
             copied[fact.name] += found
@@ -141,7 +141,7 @@ def copy_check(examples: Iterable[Example]) -> Callable[[str, Sequence[Record]],
 
     def missing(text: str, records: Sequence[Record]) -> tuple[str, ...]:
         text = text.casefold().replace("_", " ")
-        facts = (fact for fact in _copies(records) if fact.name in owed)
+        facts = (fact for fact in facts_of(records) if fact.name in owed)
         copies = (fact for fact in facts if reworded[fact.name, fact.forms[0]] <= 0)
         return tuple(dict.fromkeys(fact.name for fact in copies if not _stands_in(text, fact)))
 

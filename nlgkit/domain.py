@@ -79,6 +79,8 @@ class Domain(ABC):
     sample: Path | None = None
     downloads: tuple[RemoteFile, ...] = ()
     published: tuple[Published, ...] = ()
+    # Whether to check the texts of a learner that has the option `raw`: see `nlgkit.guard`.
+    guarded = False
     # The learner whose parser scores `meaning_kept`, and its options. It needs gold meanings.
     reader: tuple[str, Mapping[str, object]] | None = None
 

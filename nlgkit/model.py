@@ -7,6 +7,7 @@ import os
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -26,6 +27,7 @@ from nlgkit.errors import (
 )
 from nlgkit.files import located
 from nlgkit.gaps import Gap, choose_gaps
+from nlgkit.guard import Guard
 from nlgkit.learner import (
     Engine,
     Generation,
@@ -74,6 +76,7 @@ class Model:
     selection: Selection | None = field(default=None, repr=False)
     # What training found. It is not saved.
     report: tuple[Section, ...] = field(default=(), repr=False)
+    guard: Guard | None = field(default=None, repr=False)
 
     @property
     def abilities(self) -> tuple[str, ...]:
@@ -178,6 +181,8 @@ class Model:
             raise InputError(f"Ask for 1 to {MAX_VARIANTS} variants, not {n}.")
         if (realise := getattr(self.engine, "realise", None)) is None:
             raise self._cannot("generate")
+        if self.guard and not self.options.raw:
+            realise = partial(self.guard.best, realise)
         best: list[Generation] = realise(records, max(n, _VARIED) if vary else n)
         if vary:
             digest = zlib.crc32(f"{seed} {' '.join(map(str, records))}".encode(errors="replace"))
@@ -260,6 +265,8 @@ class Model:
         if self.selection:
             settings["selector"] = self.selection.name
             settings["probabilities"] = dict(self.selection.probabilities)
+        if self.guard:
+            settings["guard"] = attrs.asdict(self.guard)
         return settings
 
     def _written(self) -> Written:
@@ -335,6 +342,8 @@ def _build(
             probabilities = {k: float(p) for k, p in content["probabilities"].items()}
             selection = Selection(selector, registry.selector(selector), probabilities)
         model = Model(domain, name, settings, schema, registry.domain(domain), engine, selection)
+        if "guard" in content and hasattr(settings, "raw"):
+            model = evolve(model, guard=cattrs.Converter().structure(content["guard"], Guard))
         return model._with_fields() if lines else model
     except NlgkitError:
         raise

@@ -14,6 +14,7 @@ from nlgkit.dataset import Dataset, Gold, Scope
 from nlgkit.domain import Source
 from nlgkit.errors import InputError, PluginError, UnsupportedError
 from nlgkit.files import UTF8
+from nlgkit.guard import Guard
 from nlgkit.learner import Context, Progress, Training
 from nlgkit.limits import MAX_FIELDS, MAX_TEXT_CHARACTERS, check_limit
 from nlgkit.model import DEFAULT_DOMAIN as DEFAULT_DOMAIN
@@ -65,6 +66,7 @@ class Recipe:
             selector = registry.selector(self.selector)
             probabilities = selector.train(dataset, training.matching)
             selection = Selection(self.selector, selector, probabilities)
+        guarded = registry.domain(self.domain).guarded and hasattr(self.options, "raw")
         model = Model(
             self.domain,
             self.learner,
@@ -74,6 +76,7 @@ class Recipe:
             training.engine,
             selection,
             tuple(training.report),
+            Guard.learn(dataset, training.matching) if guarded else None,
         )
         return model, training
 

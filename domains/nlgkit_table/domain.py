@@ -36,6 +36,7 @@ from nlgkit_table.options import TableOptions
 class Table(Domain):
     options: type[Any] = TableOptions
     sample = Path(__file__).parent / "samples" / "flats.csv"
+    guarded = True
 
     def read(self, source: Source) -> Dataset:
         events = source.options.events

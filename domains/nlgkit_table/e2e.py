@@ -32,6 +32,7 @@ class E2EOptions:
 
 class E2E(Table):
     options = E2EOptions
+    guarded = False
     citation = (
         "Novikova, Dušek & Rieser, The E2E Dataset: New Challenges For End-to-End Generation, "
         "SIGDIAL 2017"

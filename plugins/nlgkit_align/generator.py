@@ -11,6 +11,7 @@ from attrs import frozen
 
 from nlgkit.dataset import Dataset, Scope
 from nlgkit.errors import CannotSayError, InputError
+from nlgkit.guard import raw_option
 from nlgkit.language_model import LanguageModel
 from nlgkit.learner import Context, Engine, Generation, Learner, State, Training
 from nlgkit.limits import MAX_FIELDS, check_limit
@@ -31,6 +32,7 @@ class GeneratorOptions:
     lm: str = option(DEFAULT_LM, "A language model's name, or an ARPA or KenLM file", decoding=True)
     order: int = option(4, "The n-gram order of the language model", minimum=1)
     passes: int = option(aligner.DEFAULT_PASSES, "EM passes in each aligner stage", minimum=1)
+    raw: bool = raw_option()
 
 
 OptionsT = TypeVar("OptionsT", bound=GeneratorOptions)

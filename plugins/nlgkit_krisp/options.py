@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from nlgkit import option
+from nlgkit.guard import raw_option
 from nlgkit_ambiguity import LoopOptions
 
 # The search takes time cubic in a text's length. A longer text is not learned from, or parsed.
@@ -32,3 +33,4 @@ class KrisperWaspOptions(KrisperOptions):
     lm: str = option("ngram", "WASP's language model: a name, or a file", decoding=True)
     k: int = option(40, "Hypotheses that WASP's decoder keeps at a node", decoding=True, minimum=1)
     order: int = option(3, "The order of a language model that is trained", minimum=1)
+    raw: bool = raw_option()

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from nlgkit import option
+from nlgkit.guard import raw_option
 from nlgkit_ambiguity import LoopOptions
 
 _VET = "Drop doubtful pairs from the last matching, and share wordings between the two sides"
@@ -20,6 +21,7 @@ class WaspOptions:
     confidence: float = option(
         0.3, "Give no parse whose probability is below this", decoding=True, minimum=0
     )
+    raw: bool = raw_option()
 
 
 @frozen
