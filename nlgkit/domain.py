@@ -14,7 +14,7 @@ from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import UTF8, parse_json, read_lines
 from nlgkit.options import NoOptions
 from nlgkit.parallel import batched
-from nlgkit.records import Record, from_json
+from nlgkit.records import Record, from_json, leaves, spell
 
 
 @frozen
@@ -68,6 +68,14 @@ class Rescoring:
     references: Sequence[Sequence[str]] = field(repr=False)
 
 
+@frozen
+class Labelled:
+    """A record in plain words: a title, which may be empty, and each field's label and value."""
+
+    title: str
+    fields: tuple[tuple[str, str], ...]
+
+
 class Domain(ABC):
     """Only `read` is required."""
 
@@ -75,6 +83,8 @@ class Domain(ABC):
     options: type[Any] = NoOptions
     citation = ""
     licence = ""
+    # What a human judge must know to read the inputs: "Player 1 is the goalie."
+    key = ""
     # A small synthetic corpus that `read` and `folds` accept.
     sample: Path | None = None
     downloads: tuple[RemoteFile, ...] = ()
@@ -156,6 +166,11 @@ class Domain(ABC):
     def show(self, records: Sequence[Record], schema: Schema) -> str:
         """Records on one line, in the domain's notation."""
         return "; ".join(map(schema.grammar.format if schema.grammar else str, records))
+
+    def label(self, record: Record) -> Labelled:
+        """A record as a human judge sees it."""
+        fields = tuple((each.name, spell(each.value)) for each in leaves(record))
+        return Labelled(record.type, fields)
 
 
 def _record(row: object, schema: Schema) -> Record:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import asdict, evolve, field, frozen
 
 from nlgkit.corpora import Corpus
 from nlgkit.dataset import Fold
@@ -35,6 +35,8 @@ class Result:
     seconds: Mapping[str, float]
     # Event type -> the texts that kept their meaning, and all the inputs of that type.
     kept: Mapping[str, tuple[int, int]] = field(factory=dict, repr=False)
+    # The domain's key to its inputs, for human judges.
+    key: str = field(default="", repr=False)
 
     @property
     def scores(self) -> dict[str, float]:
@@ -64,6 +66,8 @@ class Result:
                     "text": each.generation.text,
                     "references": each.item.references,
                     "input": each.input,
+                    "labelled": list(map(asdict, each.labelled)),
+                    "key": self.key,
                 }
                 problem = {"problem": each.problem} if each.problem else {}
                 file.write(json.dumps(line | problem, ensure_ascii=False) + "\n")
@@ -100,7 +104,10 @@ def evaluate(
     if outputs and (reader := train_reader(recipe.domain, folds, context)):
         readings = read_back(reader, outputs)
         measures["meaning_kept"], kept = meaning_kept(readings), by_type(readings)
-    return Result(recipe.domain, recipe.learner, corpus, measures, outputs, dict(seconds), kept)
+    key = context.registry.domain(recipe.domain).key
+    return Result(
+        recipe.domain, recipe.learner, corpus, measures, outputs, dict(seconds), kept, key
+    )
 
 
 def _run_fold(

@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 
 from nlgkit.check import Verdict, copy_check
 from nlgkit.dataset import Example, Fold, Item, Scope
-from nlgkit.domain import Rescoring
+from nlgkit.domain import Labelled, Rescoring
 from nlgkit.errors import CannotSayError
 from nlgkit.learner import Context, Generation, Training, Verifier
 from nlgkit.metric import Statistics, total
@@ -57,6 +57,7 @@ class Output:
     problem: str | None = None
     # What the check found wrong with the text.
     verdict: Verdict = field(factory=Verdict)
+    labelled: tuple[Labelled, ...] = ()
 
 
 def f1(totals: Statistics) -> float:
@@ -91,10 +92,11 @@ def score_fold(
 
 def _output(model: Model, fold: Fold, item: Item) -> Output:
     shown = model.domain.show(item.records, model.schema)
+    labelled = tuple(map(model.domain.label, item.records))
     try:
-        return Output(item, fold.name, shown, model.realise(item.records)[0])
+        return Output(item, fold.name, shown, model.realise(item.records)[0], labelled=labelled)
     except CannotSayError as error:
-        return Output(item, fold.name, shown, Generation(""), str(error))
+        return Output(item, fold.name, shown, Generation(""), str(error), labelled=labelled)
 
 
 def _checked(model: Model, fold: Fold, outputs: list[Output], seed: int) -> list[Output]:

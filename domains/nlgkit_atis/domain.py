@@ -24,6 +24,10 @@ class Atis(RecordDomain):
         "queries from Zettlemoyer & Collins (2007)"
     )
     licence = "Distributed in a GPL-3.0 repository; the data states no licence of its own"
+    key = (
+        "A traveller's question. Under search, `what` is the thing asked for, and `typed` is "
+        "lambda for a list, argmin or argmax for the least or most of `of`, and count for how many."
+    )
     sample = Path(__file__).parent / "sample"
     downloads = tuple(RemoteFile(name, _RELEASE + name, sha) for name, sha in _CHECKSUMS.items())
     published = (

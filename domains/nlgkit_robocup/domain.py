@@ -25,7 +25,7 @@ from nlgkit import (
     UnsupportedError,
     option,
 )
-from nlgkit.domain import Rescoring
+from nlgkit.domain import Labelled, Rescoring
 from nlgkit.errors import unknown
 from nlgkit.files import UTF8
 from nlgkit_robocup.games import (
@@ -36,6 +36,7 @@ from nlgkit_robocup.games import (
     read_game,
     read_gold,
 )
+from nlgkit_robocup.labels import KEY, label_event
 
 _HERE = Path(__file__).parent
 _RELEASE = (
@@ -59,6 +60,7 @@ class RoboCup(Domain):
         "Language Acquisition. ICML 2008."
     )
     licence = "None stated"
+    key = KEY
     sample = _HERE / "sample"
     downloads = tuple(
         RemoteFile(name, _RELEASE + name, checksum)
@@ -111,6 +113,9 @@ class RoboCup(Domain):
             comments[item.records].update(dict.fromkeys(item.references))
         references = [list(comments[item.records]) for item in fold.items]
         return [Rescoring("bleu_multi", "bleu", texts, references)]
+
+    def label(self, record: Record) -> Labelled:
+        return label_event(record) or super().label(record)
 
     def read_events(self, path: Path, schema: Schema, encoding: str = UTF8) -> Iterator[Record]:
         if schema.grammar is None:

@@ -9,7 +9,7 @@ from typing import Any, cast
 from attrs import evolve, frozen
 
 from nlgkit.dataset import Dataset, Example, Fold, Gold, Schema, group_items, hold_out
-from nlgkit.domain import Domain, Input, Source
+from nlgkit.domain import Domain, Input, Labelled, Source
 from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import UTF8, located
 from nlgkit.model import as_rows
@@ -118,6 +118,11 @@ class Table(Domain):
 
     def show(self, records: Sequence[Record], schema: Schema) -> str:
         return notation.write(records)
+
+    def label(self, record: Record) -> Labelled:
+        return evolve(
+            super().label(record), title="" if record.type == notation.ROW else record.type
+        )
 
 
 @frozen

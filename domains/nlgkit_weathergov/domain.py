@@ -23,6 +23,11 @@ class WeatherGov(RecordDomain):
         "Liang, Jordan & Klein (2009), Learning Semantic Correspondences with Less Supervision"
     )
     licence = "None stated"
+    key = (
+        "A time is a span of hours: 6-21 is the day, and 17-30 the night until 6 am. Temperatures "
+        "are in °F, wind in mph, and sky cover and precipitation in percent. SChc is a slight "
+        "chance, Chc a chance, Lkly likely and Def definite. A forecast need not say everything."
+    )
     sample = Path(__file__).parent / "sample"
     downloads = (RemoteFile("weather-data.zip", _RELEASE, None),)
     published = (

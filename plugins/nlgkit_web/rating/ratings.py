@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import threading
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,8 @@ from nlgkit_web.rating.study import Study
 
 FORMAT, VERSION = "nlgkit-ratings", 1
 SCORES = range(1, 6)
+# Not the marks that are part of a letter, as in Hindi or Japanese.
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 @frozen
@@ -57,6 +61,14 @@ class Ratings:
         with self._lock:
             return list(self._ratings.values())
 
+    def judge(self, typed: str) -> str:
+        """The name under which a judge's ratings are kept, whatever its case, spaces or accents."""
+        known = dict.fromkeys(each.judge for each in self.all())
+        if (name := typed.casefold()) in known:
+            return name
+        alike = (each for each in known if _plain(each) == _plain(name))
+        return next(alike, " ".join(unicodedata.normalize("NFC", name).split()))
+
     def add(self, rating: Rating) -> None:
         """The rating is on the disk when this returns."""
         line = json.dumps(attrs.asdict(self._checked(rating))).encode() + b"\n"
@@ -77,6 +89,10 @@ class Ratings:
         if set(scores) != set(scales) or not all(each in SCORES for each in scores.values()):
             raise InputError(f"Give a score from 1 to 5 for each of: {', '.join(scales)}.")
         return rating
+
+
+def _plain(name: str) -> str:
+    return " ".join(_ACCENT.sub("", unicodedata.normalize("NFKD", name)).split())
 
 
 def _read_rating(line: bytes) -> Rating | None:

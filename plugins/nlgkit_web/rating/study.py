@@ -8,10 +8,12 @@ import os
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from attrs import frozen
+import cattrs
+from attrs import field, frozen
 
+from nlgkit.domain import Labelled
 from nlgkit.errors import InputError
 from nlgkit.files import read_lines
 from nlgkit.text import one_line
@@ -30,6 +32,8 @@ class Task:
     input: str
     text: str
     systems: tuple[str, ...]
+    # Runs that were saved without it show `input` instead.
+    labelled: tuple[Labelled, ...] = field(default=(), eq=False)
 
 
 @frozen
@@ -38,20 +42,39 @@ class Study:
     tasks: tuple[Task, ...]
     # Test items that some run has no text for. They are rated for none.
     left_out: int
+    instructions: str = ""
+    # The domain's key to its inputs.
+    key: str = field(default="", eq=False)
 
     def order(self, judge: str) -> list[Task]:
         """The tasks, shuffled for this judge. The order is the same after a restart."""
         return sorted(self.tasks, key=lambda task: _digest(judge, task.key))
 
 
+class _Run(NamedTuple):
+    texts: dict[_Item, str]
+    references: dict[_Item, str]
+    labelled: dict[_Item, tuple[Labelled, ...]]
+    key: str
+
+
 def design_study(
-    runs: Sequence[Path], inputs: int, *, references: bool, sportscast: bool, seed: int
+    runs: Sequence[Path],
+    inputs: int,
+    *,
+    references: bool,
+    sportscast: bool,
+    seed: int,
+    instructions: str = "",
 ) -> Study:
     """Draw up to `inputs` distinct inputs that every run has a text for."""
     texts: dict[str, dict[_Item, str]] = {}
     human: dict[_Item, str] = {}
+    labelled: dict[_Item, tuple[Labelled, ...]] = {}
+    key = ""
     for name, run in sorted(zip(_names(runs), runs, strict=True)):
-        texts[name], human = _read_run(run)
+        texts[name], human, labels, own_key = _read_run(run)
+        labelled, key = labelled | labels, key or own_key
     if references:
         texts[REFERENCES] = human
     everything = sorted({item for own in texts.values() for item in own})
@@ -59,13 +82,16 @@ def design_study(
     if not shared:
         raise InputError("These runs share no input with a text. Run them on the same data.")
     distinct = list({item[1]: item for item in shared}.values())
-    writers: dict[tuple[str, str], list[str]] = {}
+    writers: dict[tuple[_Item, str], list[str]] = {}
     for item in random.Random(seed).sample(distinct, min(inputs, len(distinct))):
         for name, own in texts.items():
-            writers.setdefault((item[1], own[item]), []).append(name)
-    tasks = [Task(_digest(*pair), *pair, tuple(names)) for pair, names in writers.items()]
+            writers.setdefault((item, own[item]), []).append(name)
+    tasks = tuple(
+        Task(_digest(item[1], text), item[1], text, tuple(names), labelled.get(item, ()))
+        for (item, text), names in writers.items()
+    )
     scales = ("fluency", "correctness", *(["ability"] if sportscast else []))
-    return Study(scales, tuple(tasks), len(everything) - len(shared))
+    return Study(scales, tasks, len(everything) - len(shared), instructions, key)
 
 
 def _names(runs: Sequence[Path]) -> list[str]:
@@ -78,11 +104,11 @@ def _names(runs: Sequence[Path]) -> list[str]:
     return [folder.relative_to(os.path.commonpath(folders)).as_posix() for folder in folders]
 
 
-def _read_run(run: Path) -> tuple[dict[_Item, str], dict[_Item, str]]:
+def _read_run(run: Path) -> _Run:
     """Each item's text and its first reference, on one line: layout could give a system away."""
     if not (path := run / "outputs.jsonl").is_file():
         raise InputError(f"{run} has no outputs.jsonl. `nlgkit run --out {run}` writes one.")
-    texts, references = {}, {}
+    texts, references, labelled, key, converter = {}, {}, {}, "", cattrs.Converter()
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -91,12 +117,15 @@ def _read_run(run: Path) -> tuple[dict[_Item, str], dict[_Item, str]]:
             item = (str(output["id"]), output["input"].strip())
             texts[item] = one_line(output["text"])
             references[item] = one_line((output.get("references") or [""])[0])
-        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            key = one_line(output.get("key", ""))
+            if labels := output.get("labelled"):
+                labelled[item] = converter.structure(labels, tuple[Labelled, ...])
+        except (AttributeError, ExceptionGroup, LookupError, RecursionError, TypeError, ValueError):
             raise InputError(
                 f'{path}, line {number}: expected JSON with "id", "input" and "text", '
                 "as `nlgkit run --out` writes it."
             ) from None
-    return texts, references
+    return _Run(texts, references, labelled, key)
 
 
 def _digest(*parts: str) -> str:

@@ -132,15 +132,23 @@ def test_forecasts_and_json_inputs(page, serving, mugs, forecaster, stand_in, me
         snap(page, "forecast")
 
 
+def start_rating(page, client):
+    page.goto(str(client.base_url))
+    page.get_by_label("Your name").fill("J1")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#desk")).to_be_visible()
+
+
 def test_rating_every_text_with_a_reload_between(page, serving, runs, tmp_path):
     study = design_study(runs, 30, references=False, sportscast=True, seed=0)
     path, seen = tmp_path / "ratings.jsonl", []
     with serving(form.create_app(Ratings(path, study))) as client:
         for done in range(5):
-            if done in (0, 2):
-                page.goto(str(client.base_url))
-                page.get_by_label("Your name").fill("j1")
-                page.get_by_role("button", name="Start").click()
+            if done == 0:
+                start_rating(page, client)
+            elif done == 2:
+                page.reload()
+            expect(page.locator("#name")).to_have_text("J1")
             expect(page.locator("#progress")).to_have_text(f"{done} of 5 rated")
             assert page.locator("input:checked").count() == 0
             seen.append(page.locator("#text").inner_text())
@@ -153,3 +161,64 @@ def test_rating_every_text_with_a_reload_between(page, serving, runs, tmp_path):
     assert sorted(seen) == sorted(task.text for task in study.tasks)
     saved = [each.scores for each in Ratings(path).all()]
     assert saved == [{"fluency": 5, "correctness": 2, "ability": 3}] * 5
+
+
+def test_scoring_by_keys_and_going_back_to_correct(page, serving, runs, tmp_path):
+    study = design_study(runs, 30, references=False, sportscast=False, seed=0)
+    ratings = Ratings(tmp_path / "ratings.jsonl", study)
+    first, second, third = study.order("j1")[:3]
+
+    def press(*keys, then):
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator("#text")).to_have_text(then.text)
+
+    with serving(form.create_app(ratings)) as client:
+        start_rating(page, client)
+        expect(page.locator("#back")).to_be_disabled()
+        press("4", "5", "Enter", then=second)
+        press("1", "2", "Enter", then=third)
+        for task in (second, first):
+            page.get_by_role("button", name="Back").click()
+            press(then=task)
+        expect(page.get_by_label("4 Good")).to_be_checked()
+        press("3", "Enter", then=third)
+        page.get_by_role("button", name="Not you?").click()
+        expect(page.get_by_label("Your name")).to_be_visible()
+    saved = {each.task: tuple(each.scores.values()) for each in Ratings(ratings.path).all()}
+    assert saved == {first.key: (3, 5), second.key: (1, 2)}
+
+
+def test_rating_on_a_phone(page, serving, plugins, tmp_path):
+    options = {"domain_options": {"limit": 5}, "metrics": [], "registry": plugins}
+    nlgkit.run("weathergov", "reciter", **options).save(tmp_path)
+    told = "Judge <b>each</b> forecast.\n" * 12
+    study = design_study([tmp_path], 3, references=True, sportscast=True, seed=0, instructions=told)
+    page.set_viewport_size({"width": 375, "height": 667})
+
+    def save():
+        for choice in ("5 Flawless", "2 Barely", "3 Average"):
+            page.get_by_label(choice).check()
+        page.get_by_role("button", name="Save").click()
+
+    with serving(form.create_app(Ratings(tmp_path / "ratings.jsonl", study))) as client:
+        start_rating(page, client)
+        expect(page.locator("#instructions")).to_be_in_viewport()
+        expect(page.locator("#instructions")).to_contain_text("<b>each</b>")
+        expect(page.locator("#records h3").first).to_have_text("temperature")
+        expect(page.locator("#records")).to_contain_text("span of hours")
+        save()
+        expect(page.locator("#progress")).to_have_text("1 of 6 rated")
+        for part in ("#records", "#text"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        snap(page, "rate-phone")
+
+        held = []
+        page.route("**/api/ratings", lambda route: held.append(route))
+        save()
+        expect(page.get_by_text("Still saving")).to_be_in_viewport(ratio=1)
+        held[0].abort()
+        expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_text("Still saving")).to_be_hidden()
+        assert page.locator("input:checked").count() == 3

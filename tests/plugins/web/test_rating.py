@@ -1,15 +1,18 @@
 import json
 import os
 import shutil
+import unicodedata
 
 import pytest
 from scipy import stats
 
 import nlgkit
 from nlgkit import InputError
+from nlgkit.domain import Labelled
+from nlgkit_web.rating import command
 from nlgkit_web.rating.form import create_app
 from nlgkit_web.rating.ratings import Rating, Ratings
-from nlgkit_web.rating.report import summarise
+from nlgkit_web.rating.report import progress, summarise
 from nlgkit_web.rating.study import REFERENCES, Study, Task, design_study
 
 SCORES = {"fluency": 4, "correctness": 5}
@@ -135,7 +138,7 @@ def test_another_file_is_never_written_to(ratings, runs, tmp_path):
 
 def test_intervals_are_students_over_each_inputs_mean():
     scores = [[3, 4, 4], [2], [3, 3], [4, 3], [3], [2, 4]]
-    study = Study(("fluency",), tuple(Task(str(n), "", "", ("s",)) for n in range(6)), 0)
+    study = Study(("fluency",), tuple(Task(str(n), str(n), "", ("s",)) for n in range(6)), 0)
     given = [
         Rating(f"j{judge}", str(task), {"fluency": score})
         for task, own in enumerate(scores)
@@ -151,10 +154,86 @@ def test_intervals_are_students_over_each_inputs_mean():
 
 def test_the_report_counts_a_judges_last_word(cli, ratings):
     assert "wordy" in cli("rate", "--report", "--ratings", ratings.path).stdout
-    (task,) = (each for each in ratings.study.tasks if each.text == "Alba is red.")
-    ratings.add(Rating("j", task.key, {"fluency": 1, "correctness": 1}))
-    ratings.add(Rating("j", task.key, SCORES))
-    terse, wordy = json.loads(cli("rate", "--json", "--ratings", ratings.path).stdout)["systems"]
-    assert terse["scales"] == {}
-    assert wordy["scales"]["fluency"] == {"mean": 4, "interval": None}
-    assert "4.00" in cli("rate", "--report", "--ratings", ratings.path).stdout
+    tasks = {each.text: each.key for each in ratings.study.tasks}
+    ratings.add(Rating("j", tasks["Alba is red."], {"fluency": 1, "correctness": 1}))
+    for text in ("Alba is red.", "Alba: red", "Brio: blue"):
+        ratings.add(Rating("j", tasks[text], SCORES))
+    report = json.loads(cli("rate", "--json", "--ratings", ratings.path).stdout)
+    assert report["systems"][1]["scales"]["fluency"] == {"mean": 4, "interval": None}
+    assert report["judges"] == [{"judge": "j", "texts": 3, "inputs": 1}]
+    table = cli("rate", "--report", "--ratings", ratings.path).stdout
+    assert all(part in table for part in ("4.00", "3 of 5", "1 of 3"))
+
+
+def test_a_harsh_judge_who_stops_early_makes_no_difference_between_equal_systems():
+    tasks = tuple(Task(f"{n}{s}", str(n), "", (s,)) for n in range(4) for s in "ab")
+    study = Study(("fluency",), tasks, 0)
+    given = [Rating("kind", task.key, {"fluency": 5}) for task in tasks]
+    given += [Rating("harsh", key, {"fluency": 1}) for key in ("0a", "0b", "1a", "2a")]
+    one, other = summarise(study, given)
+    assert one.scales == other.scales
+    assert (one.scales["fluency"].mean, one.ratings) == (4.5, 5)
+    assert [(each.texts, each.inputs) for each in progress(study, given)] == [(4, 1), (8, 4)]
+
+
+def test_a_judge_is_known_whatever_the_spaces_and_accents(ratings):
+    key = ratings.study.tasks[0].key
+    ratings.add(Rating(ratings.judge("Zoë  Núñez"), key, SCORES))
+    typed = ["ZOË NÚÑEZ", "zoe\u00a0nunez", unicodedata.normalize("NFD", "Zoë Núñez")]
+    assert {ratings.judge(each) for each in typed} == {"zoë núñez"}
+    ratings.add(Rating("かき", key, SCORES))
+    assert ratings.judge("かぎ") == "かぎ"
+
+
+def test_a_file_with_no_labels_and_with_like_names_opens_whole(serving, runs, tmp_path):
+    study = design(runs)
+    tasks = [
+        {name: getattr(task, name) for name in ("key", "input", "text", "systems")}
+        for task in study.tasks
+    ]
+    saved = {"scales": study.scales, "tasks": tasks, "left_out": 1}
+    lines = [{"format": "nlgkit-ratings", "version": 1, "study": saved}]
+    for judge, task in [("rené", 0), ("rene", 0), ("rene", 1)]:
+        lines.append({"judge": judge, "task": tasks[task]["key"], "scores": SCORES})
+    (path := tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    with serving(create_app(Ratings(path, study))) as client:
+        states = [client.post("/api/next", json={"judge": j}).json() for j in ("René", "Rene")]
+    assert [each["done"] for each in states] == [1, 2]
+
+
+def test_inputs_are_labelled_by_their_domain(plugins, tmp_path):
+    nlgkit.run("robocup", "reciter", metrics=[], registry=plugins).save(tmp_path)
+    study = design([tmp_path], inputs=1000)
+    labels = {task.input: task.labelled for task in study.tasks}
+    assert labels["playmode(goal_r)"] == (Labelled("goal", (("for", "Pink"),)),)
+    passes = (own[0] for shown, own in labels.items() if shown.startswith("pass("))
+    assert {tuple(dict(each.fields)) for each in passes} == {("from", "to")}
+    assert "goalie" in study.key
+    assert Ratings(tmp_path / "ratings.jsonl", study).study.tasks[0].labelled
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (["--report", "RUN"], "the runs"),
+        (["--json", "--inputs", "30", "--port", "9"], "--inputs, --port"),
+        (["--references", "--seed", "1"], "--references, --seed"),
+        (["--instructions", "notes.txt"], "--instructions"),
+    ],
+)
+def test_what_would_be_ignored_is_refused(cli, ratings, runs, words, named):
+    words = [runs[0] if word == "RUN" else word for word in words]
+    result = cli("rate", "--ratings", ratings.path, *words)
+    assert result.exit_code
+    assert f"Leave out {named}." in result.stderr
+
+
+def test_instructions_are_kept_with_the_study(cli, runs, tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "run_server", lambda *_: None)
+    notes, path = tmp_path / "notes.txt", tmp_path / "ratings.jsonl"
+    notes.write_bytes("\ufeffIgnore case.\r\n\r\nMerci à vous.\r\n".encode())
+    assert cli("rate", *runs, "--ratings", path, "--instructions", notes).exit_code == 0
+    assert Ratings(path).study.instructions == "Ignore case.\n\nMerci à vous."
+    notes.write_text("Mind the case.")
+    changed = cli("rate", *runs, "--ratings", path, "--instructions", notes)
+    assert "other runs or options" in changed.stderr
