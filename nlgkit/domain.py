@@ -39,6 +39,12 @@ class Input:
     # What `generate --why` adds to the row.
     why: tuple[str, ...] = ()
 
+    def cell(self, column: str) -> str | None:
+        """A cell as text, whatever the case of its header. None if there is no such column."""
+        alike = (n for n in self.columns if n.strip().casefold() == column.strip().casefold())
+        name = column if column in self.columns else next(alike, None)
+        return None if name is None else str(self.columns[name] or "")
+
 
 @frozen
 class RemoteFile:

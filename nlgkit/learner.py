@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from attrs import field, frozen
 
 from nlgkit.check import Verdict
-from nlgkit.dataset import Dataset, Schema
+from nlgkit.dataset import Dataset, Example, Schema
 from nlgkit.errors import UnsupportedError
 from nlgkit.options import NoOptions, checked_seed
 from nlgkit.records import Record, Value
 from nlgkit.registry import Registry
+
+if TYPE_CHECKING:
+    from nlgkit.model import Model
 
 OptionsT = TypeVar("OptionsT")
 T = TypeVar("T")
@@ -22,6 +25,8 @@ T = TypeVar("T")
 State: TypeAlias = dict[str, Any]
 # Example id -> the candidate that its text is about. A text about nothing is left out.
 Matching: TypeAlias = Mapping[str, Record]
+# Gives a language model's answer to a prompt.
+Assistant: TypeAlias = Callable[[str], str]
 # Called with a task, the steps done and the steps in all.
 Progress: TypeAlias = Callable[[str, int, int], None]
 
@@ -155,7 +160,7 @@ class Learner(ABC, Generic[OptionsT]):
 
     # An attrs class whose fields are declared with `nlgkit.option`.
     options: type[Any] = NoOptions
-    # Whether its engines are `Written`. It then has `read_book` and `merge_book`.
+    # Whether its engines are `Written`. It then has `read_book`, `merge_book` and `assist`.
     has_book = False
 
     def refusal(self, dataset: Dataset) -> str | None:
@@ -182,4 +187,10 @@ class Learner(ABC, Generic[OptionsT]):
 
     def merge_book(self, engine: Engine, lines: Sequence[str]) -> tuple[list[str], Section]:
         """A user's book with what an engine has newly learned, and a report on the two."""
+        raise NotImplementedError
+
+    def assist(
+        self, model: Model, examples: Sequence[Example], assistant: Assistant, context: Context
+    ) -> tuple[Model, list[Section]]:
+        """The model with its book improved by an assistant, if that can be done, and a report."""
         raise NotImplementedError

@@ -15,7 +15,7 @@ from nlgkit.domain import Source
 from nlgkit.errors import InputError, PluginError, UnsupportedError
 from nlgkit.files import UTF8
 from nlgkit.guard import Guard
-from nlgkit.learner import Context, Progress, Training
+from nlgkit.learner import Assistant, Context, Progress, Training
 from nlgkit.limits import MAX_FIELDS, MAX_TEXT_CHARACTERS, check_limit
 from nlgkit.model import DEFAULT_DOMAIN as DEFAULT_DOMAIN
 from nlgkit.model import DEFAULT_LEARNER as DEFAULT_LEARNER
@@ -143,6 +143,7 @@ def train(
     options: Mapping[str, object] | None = None,
     domain_options: Mapping[str, object] | None = None,
     phrases: str | os.PathLike[str] | None = None,
+    assistant: Assistant | None = None,
     encoding: str = UTF8,
     seed: int = 0,
     registry: Registry | None = None,
@@ -152,13 +153,14 @@ def train(
 
     `text` names a table's text column. `events` is a second table, of timed events that the texts
     comment on. `options` are the learner's. `phrases` is a book whose edits are to be kept.
+    `assistant` gives a language model's answer to a prompt, and is asked to improve the book.
     """
     registry = registry or Registry()
     recipe = Recipe.checked(registry, domain, learner, options, selector)
-    revision = Revision.checked(registry, learner, phrases)
+    revision = Revision.checked(registry, learner, phrases, assistant)
     named = {k: v for k, v in (("text", text), ("events", events)) if v is not None}
     source, _ = open_source(registry, domain, data, {**(domain_options or {}), **named}, encoding)
     reader = registry.domain(domain)
     gold = reader.gold(source) if recipe.needs_gold(registry) else Gold()
     dataset, context = reader.read(source), Context(registry, seed, progress)
-    return revision.apply(recipe.fit(dataset, gold, context)[0], dataset, context)
+    return revision.apply(*recipe.fit(dataset, gold, context), dataset, context)

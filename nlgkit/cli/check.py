@@ -1,8 +1,7 @@
 """`nlgkit check`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import attrs
 import click
@@ -54,7 +53,7 @@ def check(
     def checked() -> Iterator[Extended]:
         nonlocal count, faulty
         for row in model.domain.read_inputs(file, model.schema, encoding):
-            own = _text_of(row.columns, text)
+            own = row.cell(text)
             if own is None and not count and not row.problem:
                 with located(file):
                     raise unknown("column", text, map(str, row.columns))
@@ -72,12 +71,6 @@ def check(
     if faulty:
         raise click.ClickException(f"{faulty:,} of {count:,} texts are faulty.")
     note(f"All {count:,} texts passed.")
-
-
-def _text_of(cells: Mapping[str, Any], column: str) -> str | None:
-    alike = (name for name in cells if name.strip().casefold() == column.strip().casefold())
-    name = column if column in cells else next(alike, None)
-    return None if name is None else str(cells[name] or "")
 
 
 def _verdict(model: Model, row: Input, text: str) -> Verdict | str:

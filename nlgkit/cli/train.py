@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from attrs import evolve
 
+from nlgkit.assistant import TIMEOUT, Command
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, note_sample, print_sections, progress_bars
 from nlgkit.dataset import Dataset, Fold, Gold, Scope, hold_out_in_turn
@@ -42,6 +43,18 @@ _SHOWN = 5
     metavar="BOOK",
     help="Keep this book's own lines, edits and deletions.",
 )
+@click.option(
+    "--assistant",
+    metavar="COMMAND",
+    help="Send your examples to this program, such as `llm`, and have it improve the book.",
+)
+@click.option(
+    "--assistant-timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=TIMEOUT,
+    metavar="SECONDS",
+    help=f"How long to wait for each answer: {TIMEOUT:g}.",
+)
 @click.option("--test/--no-test", default=True, help="Also test on held-out rows of a table.")
 @shared.encoding_option
 @shared.seed_option
@@ -57,6 +70,8 @@ def train(
     domain_options: dict[str, object],
     selector: str,
     phrases: Path | None,
+    assistant: str | None,
+    assistant_timeout: float,
     test: bool,
     encoding: str,
     seed: int,
@@ -68,7 +83,8 @@ def train(
         raise click.UsageError("Give a table to learn from, or --domain.")
     domain = domain or DEFAULT_DOMAIN
     recipe = Recipe.checked(registry, domain, learner, options, selector)
-    revision = Revision.checked(registry, learner, phrases)
+    command = None if assistant is None else Command.parse(assistant, assistant_timeout)
+    revision = Revision.checked(registry, learner, phrases, command)
     source, corpus = open_source(registry, domain, file or data, domain_options, encoding)
     shared.protect_inputs(output, source.path, *shared.named_files(domain_options | options))
     check_replaceable(output, MODEL)
@@ -79,7 +95,7 @@ def train(
     gold = reader.gold(source) if recipe.needs_gold(registry) else Gold()
     with progress_bars() as progress:
         context = Context(registry, seed, progress)
-        model = revision.apply(recipe.fit(dataset, gold, context)[0], dataset, context)
+        model = revision.apply(*recipe.fit(dataset, gold, context), dataset, context)
         model.save(output)
         # No row is held out from a book that was revised with all of them in sight.
         testable = domain == DEFAULT_DOMAIN and "generate" in model.abilities and not revision

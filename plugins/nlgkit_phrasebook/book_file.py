@@ -10,6 +10,7 @@ from nlgkit.errors import InputError, unknown
 from nlgkit.limits import MAX_TEXT_CHARACTERS, check_limit
 from nlgkit_phrasebook import lexicon
 from nlgkit_phrasebook.book import Book, Choice, Column, Duty, Group, Kind, Phrase, Template
+from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.own_lines import with_signs
 from nlgkit_phrasebook.quoting import (
@@ -65,15 +66,16 @@ _ELSEWHERE = ("model {", "learned ")
 class LineError(InputError):
     """A mistake in one line of a book."""
 
-    def __init__(self, number: int, cause: str) -> None:
-        super().__init__(number, cause)
-        self.number, self.cause = number, cause
+    def __init__(self, number: int, line: str, cause: str) -> None:
+        super().__init__(number, line, cause)
+        self.number, self.line, self.cause = number, line, cause
 
     def __str__(self) -> str:
         return f"line {self.number}: {self.cause}"
 
 
 def write_book(book: Book) -> Iterator[str]:
+    book = as_spelt(book)
     yield f"# nlgkit phrases, format {FORMAT_VERSION}"
     yield from _HELP.splitlines()
     yield from ("", f"language {book.language}")
@@ -93,6 +95,24 @@ def write_book(book: Book) -> Iterator[str]:
     yield from (show_template(each, named) for each in book.templates)
     yield from [""] * bool(book.notes)
     yield from (f"#> {show_text(note)}".rstrip() for note in book.notes)
+
+
+def as_spelt(book: Book) -> Book:
+    """For showing: conditions hold values in lower case, and the user knows them as `SIGNAL`."""
+    spellings = {(c.name, v.casefold()): v for c in book.columns.values() for v in c.values}
+
+    def condition(old: Condition) -> Condition:
+        spelt = frozenset(spellings.get((old.feature.name, each), each) for each in old.outcomes)
+        return old._replace(outcomes=spelt) if old.feature.test == "value" else old
+
+    def phrase(old: Phrase) -> Phrase:
+        parts = (
+            Choice(tuple(map(phrase, part.branches))) if isinstance(part, Choice) else part
+            for part in old.parts
+        )
+        return Phrase(tuple(parts), tuple(map(condition, old.conditions)), old.says)
+
+    return evolve(book, templates=tuple(evolve(t, phrase=phrase(t.phrase)) for t in book.templates))
 
 
 def show_definitions(book: Book) -> Iterator[tuple[tuple[str, str], str]]:
@@ -179,7 +199,7 @@ def read_numbered(numbered: Iterable[tuple[int, str]]) -> Book:
                 if line:
                     step(line)
             except InputError as error:
-                raise LineError(number, str(error)) from None
+                raise LineError(number, line, str(error)) from None
     return with_signs(reader.book())
 
 
@@ -203,6 +223,12 @@ def defined_by(line: str) -> tuple[str, str] | None:
         return None
     word, name = line.split()[0], read_name(match[1])
     return (word, name.casefold() if word in lexicon.KINDS else name) if word in _EXAMPLES else None
+
+
+def may_use(line: str, name: str) -> bool:
+    """Whether a line may use a name. A word of its wording can be mistaken for one."""
+    spellings = {name, show_name(name).strip('"')}
+    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", line) for each in spellings)
 
 
 def _split(line: str) -> tuple[str, str, str]:

@@ -8,8 +8,9 @@ import click
 from attrs import evolve
 
 from nlgkit.cli import options as shared
-from nlgkit.cli.console import note
-from nlgkit.errors import UnsupportedError
+from nlgkit.cli.console import note, printable
+from nlgkit.dataset import Example
+from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import located, read_lines, write_text_atomically
 from nlgkit.model import Model, load, report_unusable
 from nlgkit.model_file import read_model_file
@@ -62,6 +63,29 @@ def import_(registry: Registry, model_path: Path, file: Path, output: Path, enco
         f"Saved {output}. Sentences: {(before & after).total():,} unchanged, "
         f"{(before - after).total():,} removed, {(after - before).total():,} new."
     )
+
+
+@phrases.command("prompt")
+@shared.model_argument
+@click.argument("file", metavar="EXAMPLES", type=shared.FILE)
+@click.option("--text", metavar="COLUMN", help="The column of texts, if not as in training.")
+@shared.encoding_option
+@click.pass_obj
+def prompt(
+    registry: Registry, model_path: Path, file: Path, text: str | None, encoding: str
+) -> None:
+    """Print what `train --assistant` would ask, for pasting into a chat."""
+    from nlgkit_phrasebook.assisting.prompt import first_prompt, tested
+
+    model = load(model_path, registry=registry)
+    column: str = text or model.schema.details.get("text", "text")
+    rows = model.domain.read_inputs(file, model.schema, encoding)
+    examples = [
+        Example(r.where, own, r.records) for r in rows if r.records and (own := r.cell(column))
+    ]
+    if not examples:
+        raise InputError(f"{file} has no texts in a column {column!r}. Name theirs with --text.")
+    click.echo(printable(first_prompt(model, tested(examples))), nl=False)
 
 
 def _engine(model: Model) -> BookEngine:

@@ -28,6 +28,7 @@ from nlgkit_phrasebook.writing import write
 if TYPE_CHECKING:
     from nlgkit_phrasebook.parsing import BookParser
     from nlgkit_phrasebook.proofreading.index import Index
+    from nlgkit_phrasebook.proofreading.reading import Reading
     from nlgkit_phrasebook.proofreading.values import Finder
 
 Texts = dict[str, dict[Slot, str | None]]
@@ -151,14 +152,18 @@ class RowEngine(BookEngine):
 
     def check(self, records: Sequence[Record], text: str) -> Verdict:
         """Check any text against an input. The book's own best texts are right by definition."""
-        from nlgkit_phrasebook.proofreading.reading import Reading
         from nlgkit_phrasebook.proofreading.verdict import judge
 
         plain = self.check_plan(Plan((), 0), text, self.given(records))
         # Other wording can be judged only where stems and negations are known.
         if not self.language.negations or (plain.ok and self._writes(records, text)):
             return plain
-        return judge(Reading(self, *self._proofreading, records, text))
+        return judge(self.reading(records, text))
+
+    def reading(self, records: Sequence[Record], text: str) -> Reading:
+        from nlgkit_phrasebook.proofreading.reading import Reading
+
+        return Reading(self, *self._proofreading, records, text)
 
     def _writes(self, records: Sequence[Record], text: str) -> bool:
         try:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from nlgkit.dataset import Dataset, Schema, Scope
+from nlgkit.dataset import Dataset, Example, Schema, Scope
 from nlgkit.errors import InputError
-from nlgkit.learner import Context, Engine, Learner, Section, State, Training
+from nlgkit.learner import Assistant, Context, Engine, Learner, Section, State, Training
+from nlgkit.model import Model
 from nlgkit.records import is_nested
 from nlgkit.registry import Registry
 from nlgkit_phrasebook.options import Options
@@ -86,3 +87,10 @@ class PhrasebookLearner(Learner[Options]):
             f"Left out {merged.left_out:,} that you had changed or deleted."
         )
         return merged.lines, Section("Your book", ("",), [(note,)])
+
+    def assist(
+        self, model: Model, examples: Sequence[Example], assistant: Assistant, context: Context
+    ) -> tuple[Model, list[Section]]:
+        from nlgkit_phrasebook.assisting.rounds import assist
+
+        return assist(model, examples, assistant, context)

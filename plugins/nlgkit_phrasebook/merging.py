@@ -1,6 +1,5 @@
 """A three-way merge: the user's book, what it was learned as, and what is learned now."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,8 +8,10 @@ from attrs import evolve
 
 from nlgkit_phrasebook.book import Book, Format, Slot
 from nlgkit_phrasebook.book_file import (
+    as_spelt,
     defined_by,
     is_sentence,
+    may_use,
     read_book,
     show_definitions,
     show_template,
@@ -26,7 +27,6 @@ from nlgkit_phrasebook.fingerprints import (
     show_learned,
     wordings,
 )
-from nlgkit_phrasebook.quoting import show_name
 
 _SETTINGS = ("language", "types", "records", "names")
 
@@ -67,7 +67,7 @@ class _Merge:
         users = [lines[index] for index in kept if index in self.prints]
         for line in users:
             for (_, name), index in self.definitions.items():
-                if index not in kept and _names(line, name):
+                if index not in kept and may_use(line, name):
                     kept.add(index)
                     users.append(lines[index])
         return {index for index in kept if not lines[index].startswith(PREFIX)}
@@ -127,7 +127,7 @@ class _Merge:
         deleted = {each.identity for each in self.retired}
         for key, line in show_definitions(evolve(self.new, columns=columns)):
             (word, name), index = key, self.definitions.get(key)
-            if word == "let" and any(_names(line.partition("=")[2], each) for each in clashes):
+            if word == "let" and any(may_use(line.partition("=")[2], each) for each in clashes):
                 clashes.append(name)
             elif index is None:
                 head += [self._add(line)] * (prints[key].identity not in deleted)
@@ -152,7 +152,7 @@ class _Merge:
         exact = {each[:2] for each in self.retired} - {self.prints[i][:2] for i in self.untouched}
         last = max(self.sentences, default=len(self.lines))
         at = min(self.untouched.intersection(self.sentences), default=last)
-        for template, each in zip(self.new.templates, prints, strict=True):
+        for template, each in zip(as_spelt(self.new).templates, prints, strict=True):
             if own := places.get(each.identity):
                 at = own.pop(0) if own[1:] else own[0]
             phrase = template.phrase.with_slots(lambda slot: _formatted(slot, formats))
@@ -160,7 +160,7 @@ class _Merge:
             is_unwanted = each.identity not in replaced and not unwanted.isdisjoint(
                 wordings(phrase)
             )
-            if not (is_unwanted or each[:2] in exact or any(_names(line, c) for c in clashes)):
+            if not (is_unwanted or each[:2] in exact or any(may_use(line, c) for c in clashes)):
                 self.output.setdefault(self._after_elses(at), []).append(self._add(line))
 
     def _after_elses(self, at: int) -> int:
@@ -186,9 +186,3 @@ def _keyword(line: str) -> str:
 
 def _is_else(line: str) -> bool:
     return "[else]" in line
-
-
-def _names(line: str, name: str) -> bool:
-    """Whether a line may use a name. A word of its wording can be mistaken for one."""
-    spellings = {name, show_name(name).strip('"')}
-    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", line) for each in spellings)

@@ -60,4 +60,4 @@ def _language(book: Book, lines: Sequence[str], registry: Registry) -> Language:
         return registry.language(book.language)
     except InputError as error:
         number = max(n for n, line in enumerate(lines, 1) if line.split()[:1] == ["language"])
-        raise LineError(number, str(error)) from None
+        raise LineError(number, lines[number - 1], str(error)) from None

@@ -151,6 +151,11 @@ def find_clause(text: str, word: str) -> str:
     return next((m["body"] or "" for m in _LEXEME.finditer(text) if m["clause"] == word), "")
 
 
+def clause_text(text: str, word: str) -> str:
+    """A line's `[word ...]` as it is written, or ""."""
+    return next((m[0] for m in _LEXEME.finditer(text) if m["clause"] == word), "")
+
+
 @define
 class PhraseReader:
     # What a phrase may name: columns, the inputs' types, the book's own classes of noun, and

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from nlgkit.records import Record, Value
-from nlgkit_phrasebook.conditions import Condition
+from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.proofreading.index import Index
 from nlgkit_phrasebook.proofreading.values import Finder, items_of
-from nlgkit_phrasebook.proofreading.words import Text
+from nlgkit_phrasebook.proofreading.words import Text, Word
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.engine import Given, RowEngine
@@ -25,6 +28,7 @@ class Reading:
         self.records, self.text = records, Text(text, engine.language)
         self.given = engine.given(records)
         self.row = self.given.row
+        self.operands = {n: compile_expression(s).names for n, s in self.book.computed.items()}
         self._spans: dict[Value, list[range]] = {}
         self.mentions = self.mentions_of(self.given)
         self.covered = {i for spans in self.mentions.values() for span in spans for i in span}
@@ -32,6 +36,21 @@ class Reading:
 
     def hold(self, conditions: Iterable[Condition]) -> bool:
         return all(each.holds(self.row, self.engine.lexicon) for each in conditions)
+
+    def is_about(self, word: Word, feature: Feature) -> bool:
+        """Whether a test's values are in a word's sentence, and one of them in its clause."""
+        clauses, sentences = self._names_by_place
+        names = set(feature.names)
+        return names <= sentences[word.sentence] and not names.isdisjoint(clauses[word.clause])
+
+    @cached_property
+    def _names_by_place(self) -> tuple[dict[int, set[str]], dict[int, set[str]]]:
+        clauses, sentences = defaultdict[int, set[str]](set), defaultdict[int, set[str]](set)
+        for name, spans in self.mentions.items():
+            for word in (self.text.words[span.start] for span in spans):
+                for names in (clauses[word.clause], sentences[word.sentence]):
+                    names.update([name, *self.operands.get(name, ())])
+        return clauses, sentences
 
     def mentions_of(self, given: Given) -> Mentions:
         found = {name: self._find(name, given) for name in given.row.keys() - self.index.binary}

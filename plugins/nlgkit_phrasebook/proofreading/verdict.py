@@ -1,13 +1,11 @@
 """What is missing from a text, what has no backing, and what contradicts its row."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from nlgkit.check import Verdict
 from nlgkit.records import Number, Value, spell
 from nlgkit_phrasebook.conditions import Feature
-from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.proofreading.codes import weigh
 from nlgkit_phrasebook.proofreading.reading import Reading
 from nlgkit_phrasebook.proofreading.swaps import swaps
@@ -20,8 +18,7 @@ _MEMBER_GAP = 7
 
 
 def judge(reading: Reading) -> Verdict:
-    book, row = reading.book, reading.row
-    operands = {name: compile_expression(source).names for name, source in book.computed.items()}
+    book, row, operands = reading.book, reading.row, reading.operands
     evidence = {name: weigh(name, reading) for name in book.columns}
     # "first quarter" says `Q1`, through the value that is computed from it alone.
     said = {own[0] for name, own in operands.items() if len(own) == 1 and name in reading.mentions}
@@ -34,7 +31,7 @@ def judge(reading: Reading) -> Verdict:
     values = [item for value in row.values() for item in items_of(value)]
     backed = {key for value in values for key in reading.finder.parts(value)}
     unbacked = [*_numbers(reading, values, backed), *_names(reading, backed)]
-    contradicted = [*_false_words(reading, operands), *_signs(reading), *swaps(reading)]
+    contradicted = [*_false_words(reading), *_signs(reading), *swaps(reading)]
     for name, each in evidence.items():
         (contradicted if name in row else unbacked).extend(each.against)
     return Verdict(*(tuple(dict.fromkeys(each)) for each in (missing, unbacked, contradicted)))
@@ -105,13 +102,8 @@ def _signs(reading: Reading) -> Iterator[str]:
                 yield f"the sign of {name}"
 
 
-def _false_words(reading: Reading, operands: dict[str, tuple[str, ...]]) -> Iterator[str]:
+def _false_words(reading: Reading) -> Iterator[str]:
     """Words that the book keeps for another order or sign of the values beside them."""
-    clauses, sentences = defaultdict[int, set[str]](set), defaultdict[int, set[str]](set)
-    for name, spans in reading.mentions.items():
-        for word in (reading.text.words[span.start] for span in spans):
-            for names in (clauses[word.clause], sentences[word.sentence]):
-                names.update([name, *operands.get(name, ())])
     # A word that was learned once may have its conditions by chance.
     enough = 1 + any(each.cost is not None for each in reading.book.templates)
     for word in reading.rest:
@@ -121,11 +113,7 @@ def _false_words(reading: Reading, operands: dict[str, tuple[str, ...]]) -> Iter
         is_telling = sense == "comparing" or (not sense and word.is_content and len(uses) >= enough)
         if not (is_telling and all(relations)):
             continue
-        clause, sentence = clauses[word.clause], sentences[word.sentence]
-        near = [
-            [c for c in own if {*c.feature.names} <= sentence and clause & {*c.feature.names}]
-            for own in relations
-        ]
+        near = [[c for c in own if reading.is_about(word, c.feature)] for own in relations]
         # A use that is about other values shows nothing.
         if any(near) and not any(map(reading.hold, filter(None, near))):
             yield word.text

@@ -1,0 +1,147 @@
+"""Asking, testing the answer, and asking again with its faults."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nlgkit.dataset import Example
+from nlgkit.errors import CannotSayError, InputError
+from nlgkit.learner import Assistant, Context, Section
+from nlgkit.model import Model
+from nlgkit_phrasebook.assisting.composing import Draft
+from nlgkit_phrasebook.assisting.prompt import first_prompt, gaps, next_prompt, tested
+from nlgkit_phrasebook.assisting.vetting import Vetter, dropped_duties
+from nlgkit_phrasebook.book_file import LineError, defined_by, is_sentence
+from nlgkit_phrasebook.opening import row_engine
+from nlgkit_phrasebook.quoting import show_text
+
+_ROUNDS = 3
+# Without the learned sentences, a book must still say this share of the values.
+_AS_FULL = 0.95
+
+
+class _Attempt(NamedTuple):
+    model: Model
+    # The examples that get a text, and the values that those texts say.
+    written: int
+    said: int
+    # The assistant's sentences that were taken, and the lines that were not, with the cause.
+    taken: list[str]
+    rejected: dict[str, str]
+
+
+def assist(
+    model: Model, examples: Sequence[Example], assistant: Assistant, context: Context
+) -> tuple[Model, list[Section]]:
+    """The best book of a few rounds, or the model as it is if none is as good."""
+    trial = _Trial(model, tested(examples), context)
+    prompt = first = first_prompt(model, trial.examples)
+    best = last = before = trial.scored(model, [], {})
+    answers: list[list[str]] = []
+    for _ in context.track(range(_ROUNDS), "Asking the assistant"):
+        try:
+            answer = trial.draft.lines_in(assistant(prompt))
+        except Exception as error:  # whatever the user's own code raises
+            logging.getLogger("nlgkit").warning("The assistant failed: %s", error)
+            break
+        if answer in answers:
+            break
+        answers.append(answer)
+        last = trial.attempt(answer)
+        if last.taken and last.written >= best.written:
+            best = last
+        faults = [f"- `{line}` was rejected. {cause}" for line, cause in last.rejected.items()]
+        faults += trial.own_gaps if answer else ["- It has no line that starts with `+`."]
+        if not faults:
+            break
+        prompt = next_prompt(first, answer, faults)
+    return best.model, _report(before, best, best.rejected if best.taken else last.rejected, trial)
+
+
+class _Trial:
+    def __init__(self, model: Model, examples: Sequence[Example], context: Context) -> None:
+        self.model, self.examples, self._registry = model, examples, context.registry
+        self.draft = Draft(row_engine(model.engine))
+        # What the last answer's own sentences could not write.
+        self.own_gaps: list[str] = []
+
+    def attempt(self, answer: Sequence[str]) -> _Attempt:
+        new = [line for line in answer if line not in self.draft.lines]
+        rejected = {line: cause for line in new if (cause := self.draft.overruled(line))}
+        doubts: dict[str, str] = {}
+        # A rejected definition takes other lines with it, so the rest are tested again.
+        while (kept := [line for line in answer if line not in rejected]) and (
+            faults := self._faults(kept, doubts)
+        ):
+            rejected |= faults
+        taken = [line for line in kept if is_sentence(line) and line in new]
+        self.own_gaps = []
+        if not taken:
+            return self.scored(self.model, [], rejected)
+        noted = [
+            f"{line}  ## unconfirmed: {show_text(doubts[line])}" if doubts.get(line) else line
+            for line in kept
+        ]
+        taken = [line for line in noted if is_sentence(line) and line not in self.draft.lines]
+        alone, both = (self.scored(self._book(noted, k), taken, rejected) for k in (False, True))
+        self.own_gaps = gaps(alone.model, self.examples)
+        is_whole = alone.written >= both.written and alone.said >= _AS_FULL * both.said
+        return alone if is_whole else both
+
+    def _book(self, answer: Sequence[str], keep_learned: bool) -> Model:
+        text = "\n".join(self.draft.with_answer(answer, keep_learned))
+        return self.model.with_book(text, registry=self._registry)
+
+    def _faults(self, answer: Sequence[str], doubts: dict[str, str]) -> dict[str, str]:
+        """The lines that must go, each with its cause. `doubts` gets those of the others."""
+        new = [line for line in answer if line not in self.draft.lines]
+        if not any(map(is_sentence, new)):
+            return {}
+        try:
+            model = self._book(answer, keep_learned=True)
+            self._book(answer, keep_learned=False)
+        except LineError as error:
+            return dict.fromkeys([error.line] if error.line in new else new, error.cause)
+        except InputError as error:
+            return dict.fromkeys(new, str(error))
+        engine, old = row_engine(model.engine), row_engine(self.model.engine)
+        dropped = {("column", name) for name in dropped_duties(old, engine, self.examples)}
+        cause = "The examples say this column, so it must stay required."
+        if faults := {line: cause for line in new if defined_by(line) in dropped}:
+            return faults
+        vetter, unusable = Vetter(engine, self.examples), model.unusable()
+        for number, template in zip(engine.line_numbers, engine.book.templates, strict=True):
+            if (line := engine.lines[number - 1]) in new:
+                fault, doubts[line] = vetter.vet(template)
+                if fault := unusable.get(number, fault):
+                    faults[line] = fault
+        return faults
+
+    def scored(self, model: Model, taken: list[str], rejected: dict[str, str]) -> _Attempt:
+        written = said = 0
+        for each in self.examples:
+            try:
+                spans = model.realise(each.records)[0].spans
+            except CannotSayError:
+                continue
+            written, said = written + 1, said + len({(s.record, s.field) for s in spans})
+        return _Attempt(model, written, said, taken, rejected)
+
+
+def _report(
+    before: _Attempt, best: _Attempt, rejected: dict[str, str], trial: _Trial
+) -> list[Section]:
+    doubted = [line.split("  ## unconfirmed: ", 1) for line in best.taken if "##" in line]
+    note = "The assistant did not improve the book, which is as it was learned."
+    if best.taken:
+        note = (
+            f"Took {len(best.taken):,} sentences from the assistant. The book has a text for "
+            f"{best.written:,} of {len(trial.examples):,} examples, and had for {before.written:,}."
+        )
+    return [
+        Section("Assistant", ("",), [(note,)]),
+        Section(
+            "Lines to review: no example confirms them", ("line", "why"), [*map(tuple, doubted)]
+        ),
+        Section("Lines that were rejected", ("line", "why"), list(rejected.items())),
+    ]
