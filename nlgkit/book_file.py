@@ -7,9 +7,10 @@ from typing import Any
 
 from nlgkit.errors import InputError
 from nlgkit.file_kinds import BOOK, kind_of
-from nlgkit.files import located, parse_json, reading
+from nlgkit.files import parse_json, reading
 from nlgkit.limits import MAX_BOOK_BYTES, check_limit
 
+DAMAGED = "The `model` line is damaged. Export the book again, and copy that line from it."
 _PREFIX = "model {"
 _COMMENT = "# How rows are read, and the options. Leave this line as it is."
 
@@ -45,6 +46,8 @@ def join_settings(lines: Sequence[str], settings: Mapping[str, Any]) -> str:
 def settings_in(lines: Sequence[str]) -> dict[str, Any]:
     for number, line in enumerate(lines, 1):
         if line.startswith(_PREFIX):
-            with located(f"line {number}: The `model` line is damaged. Export the book again"):
+            try:
                 return dict(parse_json(line.removeprefix("model ")))
+            except InputError:
+                raise InputError(f"line {number}: {DAMAGED}") from None
     return {}

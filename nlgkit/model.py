@@ -14,7 +14,7 @@ from typing import Any, Literal, overload
 import attrs
 from attrs import evolve, field, frozen
 
-from nlgkit.book_file import is_book, join_settings, lines_of, read_book_file, settings_in
+from nlgkit.book_file import DAMAGED, is_book, join_settings, lines_of, read_book_file, settings_in
 from nlgkit.check import Verdict
 from nlgkit.dataset import Schema, Scope
 from nlgkit.domain import Domain
@@ -295,15 +295,23 @@ def load(
 ) -> Model:
     """Open a model file or a book. `options` changes its decoding options, such as `k`."""
     path, registry = Path(path), registry or Registry()
-    if not is_book(path):
-        return _build(path, read_model_file(path), (), options or {}, registry)
-    lines = lines_of(read_book_file(path))
+    if is_book(path):
+        text = read_book_file(path)
+        with located(path):
+            model = from_book(text, options=options, registry=registry)
+        report_unusable(model, path)
+        return model
+    return _build(read_model_file(path), (), options or {}, registry, damaged(path))
+
+
+def from_book(
+    text: str, *, options: Mapping[str, object] | None = None, registry: Registry | None = None
+) -> Model:
+    """The model that a book's text is."""
+    lines = lines_of(text)
     content = {"domain": DEFAULT_DOMAIN, "learner": DEFAULT_LEARNER, "options": {}}
-    content["schema"] = {"scope": Scope.ALL}
-    with located(path):
-        model = _build(path, content | settings_in(lines), lines, options or {}, registry)
-    report_unusable(model, path)
-    return model
+    content |= {"schema": {"scope": Scope.ALL}} | settings_in(lines)
+    return _build(content, lines, options or {}, registry or Registry(), InputError(DAMAGED))
 
 
 def report_unusable(model: Model, path: Path) -> None:
@@ -312,11 +320,11 @@ def report_unusable(model: Model, path: Path) -> None:
 
 
 def _build(
-    path: Path,
     content: Mapping[str, Any],
     lines: Sequence[str],
     options: Mapping[str, object],
     registry: Registry,
+    damage: NlgkitError,
 ) -> Model:
     """The model of a file, whose engine is in `content` or is the book in `lines`."""
     import cattrs
@@ -348,7 +356,7 @@ def _build(
     except NlgkitError:
         raise
     except (AttributeError, ExceptionGroup, LookupError, TypeError, ValueError) as error:
-        raise damaged(path) from error
+        raise damage from error
 
 
 def as_rows(rows: Any) -> Iterable[Any]:

@@ -82,7 +82,7 @@ def field_types(book: Book) -> dict[str, str]:
             return kind
         if "date" in filters:
             return "date"
-        if labels and labels <= {"yes", "no"}:
+        if "yes" in labels or labels == {"no"}:
             return "boolean"
         compared = any(each.feature.test in ("order", "sign", "count") for each in own)
         # A column of numbers reads any other cell as a category.

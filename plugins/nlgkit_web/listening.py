@@ -16,17 +16,19 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
 
 
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="8000, or 0 for any free port."
+)
+
+
 def listening_options(command: shared.Command) -> shared.Command:
     host = click.option(
         "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
     )
-    port = click.option(
-        "--port", type=click.IntRange(0, 65535), default=8000, help="8000, or 0 for any free port."
-    )
     names = click.option(
         "--allow-host", "names", multiple=True, metavar="NAME", help="Answer to this host name too."
     )
-    return host(port(names(command)))
+    return host(port_option(names(command)))
 
 
 def require_extra() -> None:

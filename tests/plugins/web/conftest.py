@@ -1,15 +1,19 @@
 """A throwaway learner, servers on loopback, and weather responses written here."""
 
 import json
+import os
+import shutil
 import threading
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import httpx
 import pytest
 from attrs import frozen
 from click.testing import CliRunner
+from playwright.sync_api import sync_playwright
 
 import nlgkit
 from nlgkit import Field, Generation, Record, Span
@@ -223,3 +227,44 @@ def runs(tmp_path):
         ]
         (tmp_path / system / "outputs.jsonl").write_text("\n".join(map(json.dumps, lines)))
     return [tmp_path / system for system in texts]
+
+
+# The browser can look up no host, so it talks only to the test's own server.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, request):
+    page = browser.new_page(viewport={"width": 960, "height": 400})
+    faults = []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def snap(page):
+    """With `NLGKIT_SCREENSHOTS=DIR`, it keeps a picture of the page."""
+
+    def snap(name):
+        if folder := os.environ.get("NLGKIT_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+
+    return snap

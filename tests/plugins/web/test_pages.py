@@ -1,12 +1,8 @@
 """Both pages in headless Chromium. `NLGKIT_SCREENSHOTS=DIR` keeps pictures of them."""
 
 import json
-import os
-import shutil
-from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import nlgkit
 from nlgkit_web import api
@@ -14,40 +10,6 @@ from nlgkit_web.forecast import Services
 from nlgkit_web.rating import form
 from nlgkit_web.rating.ratings import Ratings
 from nlgkit_web.rating.study import design_study
-
-# The browser can look up no host, so it talks only to the test's own server.
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(browser, request):
-    page = browser.new_page(viewport={"width": 960, "height": 400})
-    faults = []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-    yield page
-    page.close()
-    assert not faults
-
-
-def snap(page, name):
-    if folder := os.environ.get("NLGKIT_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
 
 
 def colour(locator):
@@ -78,7 +40,7 @@ def test_editing_a_row(page, serving, mugs):
         expect(text).to_be_empty()
 
 
-def test_the_default_learner_on_the_sample_table(page, serving):
+def test_the_default_learner_on_the_sample_table(page, snap, serving):
     """Its picture is docs/images/serve.png."""
     model = nlgkit.train()
     row = {
@@ -91,7 +53,7 @@ def test_the_default_learner_on_the_sample_table(page, serving):
     with serving(api.create_app({"flats": model})) as client:
         page.goto(str(client.base_url))
         expect(page.locator("#text")).to_contain_text("Example name")
-        snap(page, "start")
+        snap("start")
         for name, value in row.items():
             page.get_by_label(name, exact=True).fill(value)
         page.get_by_role("button", name="Show variants").click()
@@ -100,10 +62,10 @@ def test_the_default_learner_on_the_sample_table(page, serving):
         expect(page.locator("#variants li")).to_have_text(others)
         page.get_by_role("button", name="Parse").click()
         expect(page.locator("#parsed")).to_contain_text("name=Quince Lodge")
-        snap(page, "serve")
+        snap("serve")
 
 
-def test_forecasts_and_json_inputs(page, serving, mugs, forecaster, stand_in, meteo, grid):
+def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_in, meteo, grid):
     service = stand_in()
     service.answers["/v1/forecast"] = [(200, meteo, {})]
     models = {"mugs": mugs, "weather": forecaster()}
@@ -129,7 +91,7 @@ def test_forecasts_and_json_inputs(page, serving, mugs, forecaster, stand_in, me
         page.get_by_role("button", name="Read the file").click()
         expect(page.locator("#credit")).to_contain_text("National Weather Service")
         expect(page.locator("dd").first).to_contain_text("max 50")
-        snap(page, "forecast")
+        snap("forecast")
 
 
 def start_rating(page, client):
@@ -139,7 +101,7 @@ def start_rating(page, client):
     expect(page.locator("#desk")).to_be_visible()
 
 
-def test_rating_every_text_with_a_reload_between(page, serving, runs, tmp_path):
+def test_rating_every_text_with_a_reload_between(page, snap, serving, runs, tmp_path):
     study = design_study(runs, 30, references=False, sportscast=True, seed=0)
     path, seen = tmp_path / "ratings.jsonl", []
     with serving(form.create_app(Ratings(path, study))) as client:
@@ -154,7 +116,7 @@ def test_rating_every_text_with_a_reload_between(page, serving, runs, tmp_path):
             seen.append(page.locator("#text").inner_text())
             for choice in ("5 Flawless", "2 Barely", "3 Average"):
                 page.get_by_label(choice).check()
-            snap(page, "rate")
+            snap("rate")
             page.get_by_role("button", name="Save").click()
             expect(page.locator("#progress")).to_have_text(f"{done + 1} of 5 rated")
         expect(page.locator("#finished")).to_be_visible()
@@ -189,7 +151,7 @@ def test_scoring_by_keys_and_going_back_to_correct(page, serving, runs, tmp_path
     assert saved == {first.key: (3, 5), second.key: (1, 2)}
 
 
-def test_rating_on_a_phone(page, serving, plugins, tmp_path):
+def test_rating_on_a_phone(page, snap, serving, plugins, tmp_path):
     options = {"domain_options": {"limit": 5}, "metrics": [], "registry": plugins}
     nlgkit.run("weathergov", "reciter", **options).save(tmp_path)
     told = "Judge <b>each</b> forecast.\n" * 12
@@ -212,7 +174,7 @@ def test_rating_on_a_phone(page, serving, plugins, tmp_path):
         for part in ("#records", "#text"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        snap(page, "rate-phone")
+        snap("rate-phone")
 
         held = []
         page.route("**/api/ratings", lambda route: held.append(route))

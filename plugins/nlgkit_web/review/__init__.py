@@ -1,0 +1,1 @@
+"""A page for reading a book beside its texts, and editing it."""
