@@ -115,6 +115,9 @@ class Written(Protocol):
     def field_types(self) -> Mapping[str, str]:
         """The fields that it reads, for `Domain.with_fields`."""
 
+    def known_values(self, field: str) -> Sequence[str] | None:
+        """Some values of a field, or None if no text says it or depends on it."""
+
     def unusable(self, read: Callable[[str, str], Value]) -> Mapping[int, str]:
         """The lines that can never apply, and why. `read` gives the value of a field's cell."""
 

@@ -34,6 +34,8 @@ class Column(TypedDict):
     spellings: dict[str, str]
     # The middle year of a column of dates, which settles the century of `25/03/55`.
     year: NotRequired[int]
+    # A middling number, date or time, for a form to start with.
+    typical: NotRequired[str]
 
 
 def plain_column(name: str, kind: Type = "category") -> Column:

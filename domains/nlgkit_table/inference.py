@@ -93,10 +93,22 @@ def _infer(name: str, uses: Uses, given: str) -> Column:
     column["separator"] = separator
     if kind == "date" and (year := _middle_year(found)):
         column["year"] = year
+    if typical := _typical([item for item, _ in sample_evenly(found)], kind):
+        column["typical"] = typical
     if kind == "category":
         for item, _ in counts.most_common():
             column["spellings"].setdefault(fold(item), one_line(item))
     return column
+
+
+def _typical(cells: Sequence[str], kind: Type) -> str:
+    """No name or code is kept: a model must not hold those that its texts never say."""
+    if kind == "number":
+        numbers = ((number.value, cell) for cell in cells if (number := read_number(cell)))
+        cells = [cell for _, cell in sorted(numbers)]
+    elif kind != "date":
+        cells = sorted(cell for cell in cells if re.fullmatch(r"\d\d?:\d\d", cell))
+    return str(cells[len(cells) // 2]) if cells else ""
 
 
 def _middle_year(uses: Items) -> int | None:

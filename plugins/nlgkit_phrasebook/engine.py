@@ -19,7 +19,7 @@ from nlgkit_phrasebook.filling import Filler
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.own_lines import field_types
+from nlgkit_phrasebook.own_lines import field_types, used_names
 from nlgkit_phrasebook.planning import Plan, Planner, Situation
 from nlgkit_phrasebook.rows import TYPE, Place, Row, numbered_stem
 from nlgkit_phrasebook.settings import SPARE_PLANS
@@ -81,6 +81,17 @@ class BookEngine(Engine):
 
     def field_types(self) -> dict[str, str]:
         return field_types(self.book)
+
+    def known_values(self, field: str) -> Sequence[str] | None:
+        stem = (numbered_stem(field) or ("",))[0]
+        name = next((each.name for each in self.book.groups if stem in each.stems), field)
+        if name in self.ignored or name not in self._used:
+            return None
+        return self.book.columns[field].values if field in self.book.columns else ()
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return used_names(self.book)
 
     def unusable(self, read: Callable[[str, str], Value]) -> dict[int, str]:
         from nlgkit_phrasebook.unusable import unusable

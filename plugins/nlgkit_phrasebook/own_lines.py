@@ -64,6 +64,16 @@ def _tests_sign(sentence: Phrase, name: str, book: Book) -> bool:
     return False
 
 
+def used_names(book: Book) -> set[str]:
+    """What some sentence says or tests, and what those values are computed from."""
+    phrases = [each for template in book.templates for each in template.phrase.walk()]
+    names = {name for each in phrases for name in each.needed()}
+    names.update(name for each in phrases for c in each.conditions for name in c.feature.names)
+    for name, source in reversed(book.computed.items()):
+        names.update(compile_expression(source).names if name in names else ())
+    return names
+
+
 def field_types(book: Book) -> dict[str, str]:
     """The fields that the book reads, each with the type that its column and its uses show."""
     if book.layout.qualified:

@@ -15,7 +15,7 @@ from nlgkit_web.forecast import Services, read_response, write_forecasts
 from nlgkit_web.forecast.services import ServiceError
 from nlgkit_web.forecast.writing import DOMAIN, require_weather_model
 from nlgkit_web.forms import form_for
-from nlgkit_web.site import Body, Reply, create_site, refusal
+from nlgkit_web.site import Body, Reply, create_site, refusal, without_flags
 from nlgkit_web.turns import Turns
 
 MAX_BATCH = 1000
@@ -153,7 +153,7 @@ async def batch(model: Named, body: BatchRequest, request: Request) -> Reply:
             (found,) = model.realise(records, vary=body.vary, seed=body.seed)
             return _text(found, records) | {"problem": None}
         except (CannotSayError, InputError) as error:
-            return _text(Generation(""), ()) | {"problem": str(error)}
+            return _text(Generation(""), ()) | {"problem": without_flags(str(error))}
 
     return Reply({"results": await request.app.state.turns.map(result, body.inputs)})
 

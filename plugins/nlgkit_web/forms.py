@@ -1,18 +1,23 @@
 """What the page's editor starts with: a table's fields, and an input that the model can say."""
 
-from collections.abc import Iterator, Mapping
+import random
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from nlgkit.dataset import Scope
 from nlgkit.domain import Source
 from nlgkit.errors import CannotSayError, InputError, NlgkitError
+from nlgkit.learner import Written
 from nlgkit.model import Model
 from nlgkit.records import Record, to_json
 
 _CHOICES = 50
 _TRIES = 30
+# For a field of which the model knows no value.
+_MADE_UP = {"number": ("12", "8", "20", "5"), "date": ("2030-06-15", "2030-06-22")}
+_NAMES = ("Alder", "Birch", "Cedar", "Damson")
 
 
 def form_for(model: Model) -> dict[str, Any]:
@@ -23,11 +28,13 @@ def form_for(model: Model) -> dict[str, Any]:
     if not _is_table(details):
         sayable = (each for each in _sample_inputs(model) if _can_say(model, each))
         return {"fields": None, "example": next(sayable, None)}
-    fields = [_field(column) for column in details["columns"].values()]
+    fields = [_field(column, model) for column in details["columns"].values()]
     if details["event_type"]:
         kinds = list(details["event_types"].values())
-        fields.insert(0, {"name": details["event_type"], "type": "category", "choices": kinds})
-    row = _starting_row(model, fields)
+        fields.insert(
+            0, {"name": details["event_type"], "type": "category", "choices": kinds, "said": True}
+        )
+    row = _starting_row(model, fields, details["columns"].values())
     if details["inputs"] and details["act"] != "row":
         # A dialogue act has no box of its own.
         return {"fields": None, "example": _written(model, model.records(row))}
@@ -39,20 +46,34 @@ def _is_table(details: Mapping[str, Any]) -> bool:
     return {"columns", "inputs", "act", "event_type", "event_types"} <= details.keys()
 
 
-def _field(column: Mapping[str, Any]) -> dict[str, Any]:
-    choices = ["yes", "no"] if column["type"] == "boolean" else column["spellings"].values()
-    return {"name": column["name"], "type": column["type"], "choices": list(choices)[:_CHOICES]}
+def _field(column: Mapping[str, Any], model: Model) -> dict[str, Any]:
+    name, kind = column["name"], column["type"]
+    known = model.engine.known_values(name) if isinstance(model.engine, Written) else ()
+    choices = ["yes", "no"] if kind == "boolean" else [*column["spellings"].values()] or known or ()
+    return {"name": name, "type": kind, "choices": choices[:_CHOICES], "said": known is not None}
 
 
-def _starting_row(model: Model, fields: list[dict[str, Any]]) -> dict[str, str]:
-    """A known category or a made-up value for each field: a model keeps no training row."""
-    row = {}
-    for number, field in enumerate(fields):
-        made_up = {"number": str(2 + number), "date": "2030-06-15"}
-        default = made_up.get(field["type"], f"Example {field['name']}")
-        row[field["name"]] = field["choices"][0] if field["choices"] else default
-    if _can_say(model, row):
-        return row
+def _starting_row(
+    model: Model, fields: list[dict[str, Any]], columns: Iterable[Mapping[str, Any]]
+) -> dict[str, str]:
+    """Each field's values are taken on their own: a model keeps no training row."""
+    typical = {each["name"]: [each["typical"]] for each in columns if "typical" in each}
+    values = {
+        each["name"]: typical.get(each["name"])
+        or each["choices"]
+        or _MADE_UP.get(each["type"], _NAMES)
+        for each in fields
+        if each["said"]
+    }
+    row: dict[str, str] = {}
+    for name, own in values.items():
+        # A train does not run from Pellham to Pellham.
+        unused = (each for each in own if each not in row.values() or each in ("yes", "no"))
+        row[name] = next(unused, own[0])
+    draw = random.Random(0)
+    others = ({name: draw.choice(own) for name, own in values.items()} for _ in range(_TRIES))
+    if sayable_row := next((each for each in chain([row], others) if _can_say(model, each)), None):
+        return sayable_row
     # Some fields never go together. Keep those that can be said beside the earlier ones.
     sayable: dict[str, str] = {}
     for name, value in islice(row.items(), _TRIES):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import json
+import re
 import socket
 from collections.abc import Collection
 from importlib.metadata import version
@@ -53,6 +54,11 @@ def refusal(status: int, cause: str) -> Reply:
     return Reply({"error": cause}, status)
 
 
+def without_flags(message: str) -> str:
+    """A message less the options that only the command line has."""
+    return re.sub(r", or use --set [^.]*|--timezone ", "", message)
+
+
 def create_site(title: str, page: str, hosts: Collection[str]) -> FastAPI:
     """An application that serves one page, and answers each mistake with its cause."""
     # FastAPI's own documentation pages load their scripts from other sites.
@@ -72,7 +78,7 @@ def create_site(title: str, page: str, hosts: Collection[str]) -> FastAPI:
 
     @app.exception_handler(NlgkitError)
     async def wrong_input(_request: Request, error: NlgkitError) -> Reply:
-        return refusal(422, str(error))
+        return refusal(422, without_flags(str(error)))
 
     @app.exception_handler(HTTPException)
     async def wrong_request(_request: Request, error: HTTPException) -> Reply:

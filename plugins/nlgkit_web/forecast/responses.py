@@ -23,7 +23,8 @@ def read_response(response: Any, timezone: str | None = None) -> Weather:
         if reason := stated_reason(response):
             raise InputError(f"This is a service's error message, not a forecast: {reason}")
     except MALFORMED as error:
-        raise InputError(f"This is not a whole weather response: {error!r:.200}.") from None
+        cause = f"it lacks {error}"[:100] if isinstance(error, KeyError) else "a part is malformed"
+        raise InputError(f"This is not a whole weather response: {cause}.") from None
     raise InputError(
         "This is neither a grid of api.weather.gov (/gridpoints/OFFICE/X,Y, without /forecast) "
         "nor an Open-Meteo response with hourly variables."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -65,9 +66,12 @@ class Services:
                 # api.weather.gov takes four decimals at most.
                 return ask(client, _degrees(latitude), _degrees(longitude))
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ServiceError(f"Could not reach {url}: {error}") from None
-        except (InputError, RecursionError, *MALFORMED) as error:
+            cause = re.sub(r"\[Errno -?\d+\] ", "", str(error))
+            raise ServiceError(f"Could not reach {url}: {cause}") from None
+        except InputError as error:
             raise ServiceError(f"{url} gave an answer that is no forecast: {error}") from None
+        except (RecursionError, *MALFORMED):
+            raise ServiceError(f"{url} gave an answer that is no forecast.") from None
 
 
 def _degrees(angle: float) -> str:

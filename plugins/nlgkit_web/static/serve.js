@@ -8,6 +8,21 @@ let showVariants = false;
 let typing;
 const hues = new Map();
 const latest = {};
+// The row as the user last typed it: by field, or in a domain's notation.
+const typed = { cells: new Map(), notation: new Map() };
+const PANELS = {
+  text: "#text, #legend, #variants, #variants-note",
+  parse: "#parsed",
+  forecast: "#periods, #credit",
+};
+
+// Empties a panel whose question has changed, and ignores any answer that is on its way.
+function clear(panel) {
+  delete latest[panel];
+  for (const each of document.querySelectorAll(`${PANELS[panel]}, #${panel}-problem`)) {
+    each.replaceChildren();
+  }
+}
 
 // Asks the model and shows its answer in a panel, unless a later question has overtaken it.
 async function ask(panel, action, makeBody, show) {
@@ -86,14 +101,16 @@ function generate() {
   });
 }
 
-function fieldEditor({ name, type, choices }, number) {
+function fieldEditor({ name, type, choices, said }, number) {
   const id = `field-${number}`;
   const box = element("input", { id, name, title: type, dir: "auto", autocomplete: "off" });
-  box.value = model.form.example[name] ?? "";
+  box.value = typed.cells.get(name) ?? model.form.example[name] ?? "";
+  box.classList.toggle("unsaid", !said);
   box.setAttribute("list", `${id}-choices`);
   const options = choices.map((value) => element("option", { value }));
   const list = element("datalist", { id: `${id}-choices` }, ...options);
-  return [element("label", { htmlFor: id }, mark(name, name)), box, list];
+  const label = said ? [mark(name, name)] : [name, element("small", {}, "never said")];
+  return [element("label", { htmlFor: id }, ...label), box, list];
 }
 
 function notation(example) {
@@ -104,10 +121,8 @@ function notation(example) {
 function choose(chosen) {
   model = chosen;
   hues.clear();
-  for (const panel of Object.keys(latest)) delete latest[panel];
-  for (const stale of document.querySelectorAll(".problem, #text, #parsed, #periods, #credit")) {
-    stale.replaceChildren();
-  }
+  Object.keys(PANELS).forEach(clear);
+  clearTimeout(typing);
   for (const section of document.querySelectorAll("[data-needs]")) {
     section.hidden = !model.abilities.includes(section.dataset.needs);
   }
@@ -115,7 +130,7 @@ function choose(chosen) {
   const { fields, example } = model.form;
   byId("fields").replaceChildren(...(fields ?? []).flatMap(fieldEditor));
   byId("notation").hidden = Boolean(fields);
-  byId("notation").value = fields ? "" : notation(example);
+  byId("notation").value = fields ? "" : (typed.notation.get(model.domain) ?? notation(example));
   if (model.abilities.includes("generate")) generate();
 }
 
@@ -142,7 +157,14 @@ function onSubmit(form, act) {
   });
 }
 
+byId("parse").addEventListener("input", () => clear("parse"));
+for (const form of ["live", "saved"]) byId(form).addEventListener("input", () => clear("forecast"));
+
 byId("editor").addEventListener("input", () => {
+  if (!model.form.fields) typed.notation.set(model.domain, byId("notation").value);
+  for (const box of byId("fields").querySelectorAll("input")) typed.cells.set(box.name, box.value);
+  if (!byId("sentence").value.trim()) clear("parse");
+  byId("results").scrollTop = byId("output").scrollTop = 0;
   clearTimeout(typing);
   typing = setTimeout(generate, TYPING_PAUSE_MS);
 });

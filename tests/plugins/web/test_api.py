@@ -184,3 +184,14 @@ def test_the_benchmark_drives_the_real_command_with_no_errors(pytestconfig, tmp_
     nlgkit.train(table).save(path := tmp_path / "my flats.nlg")
     figures = benchmark["measure"](path, benchmark["read_rows"](path, table), requests=24)
     assert (figures["requests"], figures["errors"]) == (48, 0)
+
+
+def test_the_starting_row_has_known_values_and_none_that_is_never_said():
+    rows = [
+        {"name": name, "email": f"u{n}@example.org", "age": 30 + n, "text": f"{name} is {30 + n}."}
+        for n, name in enumerate(["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"])
+    ]
+    form = form_for(nlgkit.train(rows, text="text", domain_options={"types": ["email=string"]}))
+    assert form["example"] == {"name": "Ann", "age": "34"}
+    assert [each["said"] for each in form["fields"]] == [True, False, True]
+    assert "@" not in str(form)

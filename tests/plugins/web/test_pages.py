@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 import nlgkit
+from nlgkit.model import from_book
 from nlgkit_web import api
 from nlgkit_web.forecast import Services
+from nlgkit_web.forms import form_for
 from nlgkit_web.rating import form
 from nlgkit_web.rating.ratings import Ratings
 from nlgkit_web.rating.study import design_study
@@ -20,11 +23,11 @@ def test_editing_a_row(page, serving, mugs):
     with serving(api.create_app({"my #1 mugs": mugs})) as client:
         page.goto(str(client.base_url))
         text = page.locator("#text")
-        expect(text).to_contain_text("Here: name Example name")
+        expect(text).to_contain_text("Here: name Alder")
 
         page.get_by_label("name", exact=True).fill("😀 <img src=x>")
         page.get_by_label("colour").fill("blue")
-        expect(text.locator("mark")).to_have_text(["😀 <img src=x>", "blue", "4"])
+        expect(text.locator("mark")).to_have_text(["😀 <img src=x>", "blue", "7"])
         assert page.locator("img").count() == 0
         colours = list(map(colour, text.locator("mark").all()))
         assert colours == list(map(colour, page.locator("#fields mark").all()))
@@ -42,6 +45,7 @@ def test_editing_a_row(page, serving, mugs):
 
 def test_the_default_learner_on_the_sample_table(page, snap, serving):
     """Its picture is docs/images/serve.png."""
+    page.set_viewport_size({"width": 960, "height": 740})
     model = nlgkit.train()
     row = {
         "name": "Quince Lodge",
@@ -52,7 +56,7 @@ def test_the_default_learner_on_the_sample_table(page, snap, serving):
     }
     with serving(api.create_app({"flats": model})) as client:
         page.goto(str(client.base_url))
-        expect(page.locator("#text")).to_contain_text("Example name")
+        expect(page.locator("#text")).to_contain_text(form_for(model)["example"]["rent"][-3:])
         snap("start")
         for name, value in row.items():
             page.get_by_label(name, exact=True).fill(value)
@@ -63,6 +67,41 @@ def test_the_default_learner_on_the_sample_table(page, snap, serving):
         page.get_by_role("button", name="Parse").click()
         expect(page.locator("#parsed")).to_contain_text("name=Quince Lodge")
         snap("serve")
+
+
+def test_switching_models_keeps_the_row_and_clears_what_is_stale(page, serving, mugs):
+    book = from_book("column name: required string\ncolumn price: optional\n+ Meet {name}.\n")
+    with serving(api.create_app({"mugs": mugs, "book": book})) as client:
+        page.goto(str(client.base_url))
+        page.get_by_role("button", name="Show variants").click()
+        page.get_by_role("button", name="Parse").click()
+        expect(page.locator("#parsed")).to_contain_text("colour")
+        page.get_by_label("name", exact=True).fill("Mine")
+        expect(page.locator("#parsed")).to_be_empty()
+        expect(page.locator("#variants li").first).to_contain_text("Mine")
+        expect(page.locator("#fields")).not_to_contain_text("never said")
+        page.get_by_label("Model").select_option("book")
+        expect(page.locator("#text")).to_have_text("Meet Mine.")
+        expect(page.locator("#variants")).to_be_empty()
+        expect(page.locator("#fields label")).to_have_text(["name", "pricenever said"])
+
+
+@pytest.mark.parametrize("width", [360, 1100])
+def test_the_text_and_its_error_stay_in_view_among_many_columns(page, serving, width):
+    names = [f"c{letter}" for letter in "abcdefghijklmnopqrstuvwxy"]
+    lines = [f"column {name}: required\n+ It is {{{name}}}. [if {name} != bad]\n" for name in names]
+    page.set_viewport_size({"width": width, "height": 640})
+    with serving(api.create_app({"wide" * 30: from_book("".join(lines))})) as client:
+        page.goto(str(client.base_url))
+        page.get_by_role("button", name="Show variants").click()
+        page.get_by_label("cy", exact=True).fill("x" * 400)
+        expect(page.locator("#text")).to_contain_text("xxx")
+        expect(page.locator("#text")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        page.get_by_label("cy", exact=True).fill("bad")
+        expect(page.locator("#text-problem")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_label("cy", exact=True)).to_be_in_viewport()
+        assert "nlgkit" not in page.locator("#text-problem").inner_text()
 
 
 def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_in, meteo, grid):
@@ -87,6 +126,9 @@ def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_
 
         file = {"name": "a.json", "mimeType": "text/json", "buffer": json.dumps(grid).encode()}
         page.locator("#response").set_input_files(file)
+        expect(page.locator("#periods")).to_be_empty()
+        page.get_by_role("button", name="Read the file").click()
+        expect(page.locator("#forecast-problem")).to_contain_text("time zone: America/Chicago")
         page.get_by_label("Time zone").fill("America/Chicago")
         page.get_by_role("button", name="Read the file").click()
         expect(page.locator("#credit")).to_contain_text("National Weather Service")
