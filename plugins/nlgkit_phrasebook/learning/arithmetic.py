@@ -183,14 +183,19 @@ def _guesses(operands: dict[str, Floats]) -> Iterator[_Guesses]:
         if choices:
             values = form.compute(*columns[np.array(choices).T])
             yield _Guesses(form, [tuple(names[n] for n in each) for each in choices], values)
-    # A long sum is of neighbouring columns.
-    for size in range(4, min(len(names), _LONGEST_SUM) + 1):
+    # Many operands are neighbouring columns.
+    for size in range(3, min(len(names), _LONGEST_SUM) + 1):
         starts = range(len(names) - size + 1)
         runs = [tuple(names[at : at + size]) for at in starts]
-        sums = np.array([columns[at : at + size].sum(0) for at in starts])
-        source = " + ".join(f"{{{n}}}" for n in range(size))
-        yield _Guesses(_Form("sum", source, np.sum, 3), runs, sums)
-        yield _Guesses(_Form("mean", f"({source}) / {size}", np.mean, 4), runs, sums / size)
+        stacked = np.array([columns[at : at + size] for at in starts])  # runs x size x rows
+        added, listed = (mark.join(f"{{{n}}}" for n in range(size)) for mark in (" + ", ", "))
+        for form in [
+            _Form("sum", added, np.sum, 2),
+            _Form("mean", f"({added}) / {size}", np.mean, 3),
+            _Form("highest", f"max({listed})", np.max, 3),
+            _Form("lowest", f"min({listed})", np.min, 3),
+        ]:
+            yield _Guesses(form, runs, form.compute(stacked, axis=1))
 
 
 def _figures(numeral: Numeral) -> int:

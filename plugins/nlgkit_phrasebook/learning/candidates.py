@@ -222,9 +222,12 @@ class Finder:
         spacings: list[Format] = [(), ("spaced",), ("commas",)]
         if re.search(r"\d", raw) and spell(value).isalnum():
             spacings.append(("mask " + quoted(re.sub(r"\w", "#", raw)),))
+        # A text that has no underscore never asks for one.
+        first = -("_" in spell(value) and "_" not in raw)
+        spacings = spacings[-first:]
         cases = product(spacings, [(), ("lower",), ("title",), ("upper",)])
         base = () if family == AFFIXED else family
-        return [(rank, (*base, *spaced, *case)) for rank, (spaced, case) in enumerate(cases)]
+        return [(n, (*base, *spaced, *case)) for n, (spaced, case) in enumerate(cases, first)]
 
     def _numbers(self, number: Number, text: str, folded: str) -> Iterator[_Found]:
         for numeral in self.numerals(text):

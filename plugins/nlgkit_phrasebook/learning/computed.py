@@ -38,7 +38,7 @@ def cell_parts(
     cells: dict[tuple[str, tuple[str, ...]], list[tuple[str, bool]]] = defaultdict(list)
     timed = set()
     for row, text, own in zip(rows[:_ROWS_SEARCHED], texts, found, strict=False):
-        whole = {each.name for each in own if each.figures > 2}
+        whole = {each.name for each in own if each.figures > 2 or "words" in each.family}
         for name, value in row.items():
             if isinstance(value, Number | tuple):
                 continue

@@ -21,7 +21,7 @@ from nlgkit_phrasebook.learning.candidates import (
 from nlgkit_phrasebook.learning.numerals import PRIOR_ROWS
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, WEAK
-from nlgkit_phrasebook.tokens import header_words
+from nlgkit_phrasebook.tokens import CURRENCIES, header_words
 
 _NEIGHBOUR = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
 # A match of this many figures is no coincidence.
@@ -43,12 +43,14 @@ class Mention(NamedTuple):
 
 def contexts(folded: str, start: int, end: int) -> list[Context]:
     """The words around a stretch: one or two on either side, and one on both."""
-    left = _NEIGHBOUR.findall(folded, max(0, start - 40), start)[-2:]
+    left = _NEIGHBOUR.findall(folded, max(0, start - 40), start)[-3:]
     right = _NEIGHBOUR.findall(folded, end, end + 40)[:2]
     a, b, c, d = (
         "#" if w[:1].isdecimal() else w for w in [*["", "", *left][-2:], *[*right, "", ""][:2]]
     )
-    return [(b, "_"), ("_", c), (b, "_", c), (a, b, "_"), ("_", c, d)]
+    # A currency sign tells nothing of the place, so one more word is taken.
+    wider = [(*left, "_")] if b in CURRENCIES else []
+    return [(b, "_"), ("_", c), (b, "_", c), (a, b, "_"), ("_", c, d), *wider]
 
 
 def _counted(around: list[Context]) -> tuple[str, str]:
@@ -81,6 +83,7 @@ class _Tally:
         shares = Counter(
             item for row in rows for item in row.items() if isinstance(item[1], Number)
         )
+        self._spans = Counter[str]()
         self._values: dict[tuple[str, Context], set[str]] = defaultdict(set)
         # The words that follow each name, and its values before each.
         self._followers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -117,6 +120,7 @@ class _Tally:
             self.alone.update({each.name for each in copies if len(names[each[:2]]) == 1})
             for span, its in around.items():
                 self._totals.update(its)
+                self._spans.update(names.get(span, ()))
                 self._hits.update(("", context) for context in its if span in names)
                 for name in names.get(span, ()):
                     # 2019 and 2021 are both "2.0" in thousands, which shows nothing.
@@ -152,8 +156,10 @@ class _Tally:
         return is_noun and total > SUPPORT and self._hits[name, around[1]] < 0.3 * total
 
     def fit(self, name: str, around: list[Context]) -> float:
-        """High where the name fits all that stands in such a place, and low after a few misses."""
-        return sum((self._hits[name, each] / (self._totals[each] + 0.5)) ** 3 for each in around)
+        """High where the name fits all that stands in such a place, or seldom stands elsewhere."""
+        hits = [self._hits[name, each] for each in around]
+        shares = (n / (self._totals[each] + 0.5) for n, each in zip(hits, around, strict=True))
+        return sum(share**3 for share in shares) + (sum(hits) - len(hits)) / self._spans[name]
 
     def is_home(self, name: str, around: list[Context]) -> bool:
         """Whether this name, with several values, fits most of what stands in such a place."""
@@ -221,7 +227,7 @@ def _best(likely: list[tuple[Candidate, float]], tally: _Tally) -> list[Candidat
     def rank(pair: tuple[Candidate, float]) -> tuple[int, float, int, int]:
         (start, end, name, family, figures), fit = pair
         # "5/5" is in the order of the other dates.
-        usual = tally.found[name, family] * (family != INFLECTED)
+        usual = tally.found[name, family] * ("date " in str(family))
         return end - start, fit + need[name] + 0.6 * min(figures, 4), -start, usual
 
     while likely:
@@ -317,7 +323,7 @@ def _is_likely(
     if each.figures > _DISTINCTIVE:
         return True
     label, (following, next_but_one) = label_of(value), _counted(around)
-    is_named = any(_is_form(following, own) for own in header_words(name))
+    is_named = any(_is_form(w, own) for w in (*around[3], *around[4]) for own in header_words(name))
     if isinstance(value, Number) and name not in tally.written and not is_named:
         return False
     is_foreign = isinstance(value, Number) and tally.is_foreign(name, around)
@@ -325,8 +331,10 @@ def _is_likely(
         return True
     if _unsigned(each) == ("words",) and label.lstrip("-") == "1":
         # "One" is also an article or a pronoun, so it counts only before what is counted.
-        return following not in tally.language.function_words and any(
-            tally.is_unit(name, label, own) for own in (following, next_but_one)
+        cells = () if word in tally.language.articles else map(label_of, row.values())
+        return following not in tally.language.function_words and (
+            any(tally.is_unit(name, label, own) for own in (following, next_but_one))
+            or any(_is_form(following, cell) for cell in cells)
         )
     if tally.constants[word, around[2]] > 1:
         return False

@@ -68,6 +68,7 @@ def learn(registry):
         (lambda a, b, c: a / b, "62.50"),
         (lambda a, b, c: a / 12, "20.83"),
         (lambda a, b, c: a / 52, "4.81"),
+        (lambda a, b, c: (a + b + c) / 3, "90.33"),
         (lambda a, b, c: a + 1, "251"),
         (lambda a, b, c: a + 35, "285"),
         (lambda a, b, c: 2027 - a, "1,777"),
@@ -394,3 +395,11 @@ def test_a_plural_that_only_one_value_has_is_no_format(learn):
         }, "It is in the <woods>." if place == "wood" else f"It is by a <{place}>."
 
     assert learn(example).writes(place="beach") == {"beach"}
+
+
+def test_a_stray_number_is_not_whichever_column_equals_it(learn):
+    def example(rng):
+        cells = {name: rng.randint(2, 12) for name in "abcdefgh"}
+        return cells, f"It has <{cells['a']}> rooms and {rng.randint(2, 12)} doors."
+
+    learn(example)
