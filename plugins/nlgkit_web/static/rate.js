@@ -46,7 +46,7 @@ function showTask({ labelled, input, text }) {
   // Without labels, one record to a line.
   const plain = element("pre", {}, input.replaceAll("); ", ")\n"));
   const key = element("p", { className: "faint" }, state.key);
-  byId("records").replaceChildren(...(labelled.length ? labelled.map(record) : [plain]), key);
+  byId("records").replaceChildren(key, ...(labelled.length ? labelled.map(record) : [plain]));
   byId("records").scrollTop = 0;
   byId("text").textContent = text;
   byId("scales").replaceChildren(...state.scales.map(scale));
