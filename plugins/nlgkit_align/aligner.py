@@ -22,7 +22,7 @@ from nlgkit.dataset import Dataset, Example, Scope
 from nlgkit.learner import Context, Matching
 from nlgkit.records import is_nested
 from nlgkit_align.corpus import NOTHING, Corpus, Indices, Text, encode, indices
-from nlgkit_align.links import find_links
+from nlgkit_align.links import Links, find_links
 from nlgkit_align.traits import Traits, slot_name
 from nlgkit_align.values import ROUNDINGS, Way
 from nlgkit_align.weights import Estimator, Reals, Stage, Weights
@@ -50,6 +50,10 @@ class Alignment:
     traits: Traits
     # Slot -> the way in which its integers are best said.
     roundings: dict[str, int]
+    # The model itself: its weights, and what their arrays are indexed by.
+    weights: Weights
+    corpus: Corpus
+    links: Links
 
     def matching(self) -> Matching | None:
         """For `Training.matching`."""
@@ -106,7 +110,8 @@ def align(
         chosen = _likeliest(corpus, found.counts.choice)
         found = e_step(estimator, weights._replace(choice=chosen))
     texts = list(_read_off(dataset, corpus, found))
-    return Alignment(corpus.scope, texts, corpus.traits, _roundings(corpus, weights))
+    roundings = _roundings(corpus, weights)
+    return Alignment(corpus.scope, texts, corpus.traits, roundings, weights, corpus, links)
 
 
 class Expectation(NamedTuple):

@@ -18,7 +18,6 @@ from nlgkit.limits import MAX_FIELDS, check_limit
 from nlgkit.options import option
 from nlgkit.records import Record, is_nested, spell
 from nlgkit.registry import Registry
-from nlgkit.text import Orthography
 from nlgkit_align import aligner
 from nlgkit_align.pieces import HOLE, Cut, Cutter, Phrase, Piece, slot_of
 from nlgkit_align.traits import Traits
@@ -73,11 +72,11 @@ class Language:
 
     @classmethod
     def load(cls, state: State, lm: str, registry: Registry) -> Language:
-        wording, writer = state["wording"], state["writer"]
+        wording = state["wording"]
         own = {"scope": Scope(wording["scope"]), "traits": Traits(**wording["traits"])}
         return cls(
             Wording(**wording | own),
-            Writer(**writer | {"orthography": Orthography(**writer["orthography"])}),
+            Writer.load(state["writer"]),
             load_language_model(state["lm"], registry, lm),
             lm in registry.names("language_model"),
         )
@@ -91,16 +90,19 @@ class AlignedLearner(Learner[OptionsT]):
 
     def train(self, dataset: Dataset, options: OptionsT, context: Context) -> Training:
         alignment = aligner.align(dataset, context, options.passes)
+        engine = self.learn(alignment, options, context)
+        return Training(engine, alignment.matching(), alignment.lines())
+
+    def learn(self, alignment: aligner.Alignment, options: OptionsT, context: Context) -> Engine:
         cutter = Cutter(alignment)
         if not (cuts := cutter.cut()):
-            raise InputError("No text could be tied to its records. Give more examples.")
+            raise untied()
         wording = Wording.learn(cuts, alignment.scope, alignment.traits)
         writer = Writer.learn(alignment, cutter.joints)
         texts = [words_of(cut.records, cut.whole, wording.traits) for cut in cuts]
         lm = train_language_model(texts, options.lm, options.order, context.registry)
         classes = options.lm in context.registry.names("language_model")
-        engine = self.fit(cuts, Language(wording, writer, lm, classes), options, context)
-        return Training(engine, alignment.matching(), alignment.lines())
+        return self.fit(cuts, Language(wording, writer, lm, classes), options, context)
 
     @abstractmethod
     def fit(
@@ -134,6 +136,10 @@ def check_input(records: Sequence[Record]) -> None:
     check_limit(size, MAX_FIELDS, "fields in the input")
     if any(map(is_nested, records)):
         raise CannotSayError("This model cannot speak of records that hold other records.")
+
+
+def untied() -> InputError:
+    return InputError("No text could be tied to its records. Give more examples.")
 
 
 def nothing_to_say(records: Sequence[Record]) -> CannotSayError:

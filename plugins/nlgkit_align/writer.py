@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from nlgkit.learner import Generation, Span
+from nlgkit.learner import Generation, Span, State
 from nlgkit.records import Number, Record, Value, spell
 from nlgkit.sampling import sample_evenly
 from nlgkit.text import SENTENCE_ENDS, Orthography, one_line, tokenise
@@ -45,6 +45,11 @@ class Writer:
             [next(([*j] for at, j in ranked if at == last), [","]) for last in (False, True)],
             marks[0] if 2 * sum(endings[mark] for mark in marks) > len(texts) else "",
         )
+
+    @classmethod
+    def load(cls, state: State) -> Writer:
+        own: State = {"orthography": Orthography(**state["orthography"])}
+        return cls(**state | own)
 
     def words(self, record: Record, field: int, phrase: Phrase) -> list[str]:
         """The phrase with its hole filled, as the tokens that a user's language model knows."""

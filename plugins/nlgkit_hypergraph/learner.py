@@ -1,7 +1,8 @@
 """Konstas & Lapata (2012), Unsupervised Concept-to-text Generation with Hypergraphs.
 
 The aligner's grammar is unrolled over the predicted length, and cube pruning finds the text that
-the grammar and the language model like best. Where we differ:
+the grammar and the language model like best. `words` has their generator as published. The default
+differs from it:
 
 - A field's words are whole spans of the aligned texts, with a hole for the value. The paper draws
   them one by one, which can neither say an unseen value nor tell whether a value was said.
@@ -18,15 +19,14 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import attrs
-from attrs import frozen
 
-from nlgkit import Context, Decoder, Engine, Generation, Record, Registry, Schema, Scope, option
+from nlgkit import Context, Decoder, Engine, Generation, Record, Registry, Schema, Scope
 from nlgkit.forest import COVERAGE_BITS, Forest
 from nlgkit.learner import Section, State
 from nlgkit.text import tokenise
+from nlgkit_align.aligner import Alignment
 from nlgkit_align.generator import (
     AlignedLearner,
-    GeneratorOptions,
     Language,
     check_input,
     nothing_to_say,
@@ -36,20 +36,12 @@ from nlgkit_hypergraph.chains import Chains
 from nlgkit_hypergraph.forests import in_fixed_order, unroll
 from nlgkit_hypergraph.grammar import Grammar, join, record_rules
 from nlgkit_hypergraph.length import LengthModel
+from nlgkit_hypergraph.options import HypergraphOptions, Options
+from nlgkit_hypergraph.words.engine import WordEngine
 
 # Beyond this many required fields, the search for their order takes long and often fails.
 _MOST_REORDERED = 14
 _CACHED_RECORDS = 1 << 14
-
-
-@frozen
-class Options(GeneratorOptions):
-    k: int = option(40, "Hypotheses that the decoder keeps at a node", decoding=True, minimum=1)
-    decoder: str = option("cube", "The decoder's name", decoding=True)
-    lm_weight: float = option(0.7, "The language model's weight", decoding=True, minimum=0)
-    length_weight: float = option(
-        1.0, "The cost of each token off the predicted length", decoding=True, minimum=0
-    )
 
 
 class Derivation(NamedTuple):
@@ -70,6 +62,26 @@ class HypergraphEngine(Engine):
         self.options, self.decoder = options, decoder
         rules = partial(record_rules, language=language, chains=chains, lengths=lengths)
         self._rules = lru_cache(_CACHED_RECORDS)(rules)
+
+    @classmethod
+    def learn(
+        cls, cuts: Sequence[Cut], language: Language, options: Options, context: Context
+    ) -> HypergraphEngine:
+        scope, traits = language.wording.scope, language.wording.traits
+        sizes = [sum(len(piece.phrase.frame) for piece in cut.pieces) for cut in cuts]
+        lengths = LengthModel.learn((cut.inputs(scope) for cut in cuts), sizes, traits)
+        decoder = context.registry.decoder(options.decoder)
+        return cls(language, Chains.learn(cuts, scope, traits), lengths, options, decoder)
+
+    @classmethod
+    def load(cls, state: State, options: Options, registry: Registry) -> HypergraphEngine:
+        return cls(
+            Language.load(state["language"], options.lm, registry),
+            Chains(**state["chains"]),
+            LengthModel(**state["lengths"]),
+            options,
+            registry.decoder(options.decoder),
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.language, self.chains, self.lengths, self.options, self.decoder)
@@ -133,27 +145,23 @@ class HypergraphEngine(Engine):
         yield in_fixed_order(grammar, self.language.wording.places)
 
 
-class Hypergraph(AlignedLearner[Options]):
-    options = Options
+class Hypergraph(AlignedLearner[HypergraphOptions]):
+    options = HypergraphOptions
+
+    def learn(self, alignment: Alignment, options: HypergraphOptions, context: Context) -> Engine:
+        learn = WordEngine.learn if options.leaves == "words" else super().learn
+        return learn(alignment, options, context)
 
     def fit(
-        self, cuts: Sequence[Cut], language: Language, options: Options, context: Context
-    ) -> HypergraphEngine:
-        scope, traits = language.wording.scope, language.wording.traits
-        chains, lengths = Chains.learn(cuts, scope, traits), LengthModel.learn(cuts, scope, traits)
-        decoder = context.registry.decoder(options.decoder)
-        return HypergraphEngine(language, chains, lengths, options, decoder)
+        self, cuts: Sequence[Cut], language: Language, options: HypergraphOptions, context: Context
+    ) -> Engine:
+        return HypergraphEngine.learn(cuts, language, options, context)
 
     def load(
-        self, state: State, schema: Schema, options: Options, registry: Registry
-    ) -> HypergraphEngine:
-        return HypergraphEngine(
-            Language.load(state["language"], options.lm, registry),
-            Chains(**state["chains"]),
-            LengthModel(**state["lengths"]),
-            options,
-            registry.decoder(options.decoder),
-        )
+        self, state: State, schema: Schema, options: HypergraphOptions, registry: Registry
+    ) -> Engine:
+        load = WordEngine.load if options.leaves == "words" else HypergraphEngine.load
+        return load(state, options, registry)
 
 
 def repeats_trigram(text: str) -> bool:

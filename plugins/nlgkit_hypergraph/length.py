@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from attrs import frozen
 
-from nlgkit.dataset import Scope
 from nlgkit.records import Record
-from nlgkit_align.pieces import Cut
 from nlgkit_align.traits import Traits
 
 _RIDGE = 3.0
@@ -25,7 +23,9 @@ class LengthModel:
     spread: float
 
     @classmethod
-    def learn(cls, cuts: Sequence[Cut], scope: Scope, traits: Traits) -> LengthModel:
+    def learn(
+        cls, inputs: Iterable[Sequence[Record]], sizes: Sequence[int], traits: Traits
+    ) -> LengthModel:
         from scipy.sparse import csr_array
         from scipy.sparse.linalg import lsqr
 
@@ -35,13 +35,12 @@ class LengthModel:
 
         records: dict[Record, int] = {}
         names: dict[str, int] = {}
-        inputs = (cut.inputs(scope) for cut in cuts)
         has = counts([[records.setdefault(r, len(records)) for r in own] for own in inputs])
         features = [
             [names.setdefault(f, len(names)) for f in _features(r, traits)] for r in records
         ]
         design = has @ counts(features)
-        lengths = np.array([sum(len(piece.phrase.frame) for piece in cut.pieces) for cut in cuts])
+        lengths = np.array(sizes)
         mean = float(lengths.mean())
         weights = lsqr(design, lengths - mean, damp=_RIDGE**0.5, iter_lim=100)[0]
         spread = float(np.std(lengths - design @ weights))

@@ -23,7 +23,8 @@ from nlgkit.learner import Section, State
 from nlgkit_align.generator import AlignedLearner, Language, words_of
 from nlgkit_align.pieces import Cut
 from nlgkit_hypergraph.features import features, gains
-from nlgkit_hypergraph.learner import Derivation, Hypergraph, HypergraphEngine, Options
+from nlgkit_hypergraph.learner import Derivation, HypergraphEngine
+from nlgkit_hypergraph.options import Options
 
 _RATE = 0.1
 # What a whole unit of BLEU is worth in model score, when the two ends of an update are picked.
@@ -78,7 +79,7 @@ class Reranked(AlignedLearner[RerankOptions]):
     def fit(
         self, cuts: Sequence[Cut], language: Language, options: RerankOptions, context: Context
     ) -> RerankedEngine:
-        generator = Hypergraph().fit(cuts, language, options, context)
+        generator = HypergraphEngine.learn(cuts, language, options, context)
         rng = np.random.default_rng(context.seed)
         order = rng.permutation(len(cuts))
         words = np.cumsum([sum(len(piece.phrase.frame) for piece in cuts[i].whole) for i in order])
@@ -91,7 +92,7 @@ class Reranked(AlignedLearner[RerankOptions]):
     def load(
         self, state: State, schema: Schema, options: RerankOptions, registry: Registry
     ) -> RerankedEngine:
-        generator = Hypergraph().load(state, schema, options, registry)
+        generator = HypergraphEngine.load(state, options, registry)
         return RerankedEngine(generator, dict(state["weights"]))
 
 

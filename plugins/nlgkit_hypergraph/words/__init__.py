@@ -1,0 +1,1 @@
+"""`leaves=words`: the generator as Konstas & Lapata (NAACL 2012) published it."""
