@@ -1,7 +1,7 @@
 """What is missing from a text, what has no backing, and what contradicts its row."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from nlgkit.check import Verdict
 from nlgkit.records import Number, Value, spell
@@ -30,7 +30,7 @@ def judge(reading: Reading) -> Verdict:
     ]
     values = [item for value in row.values() for item in items_of(value)]
     backed = {key for value in values for key in reading.finder.parts(value)}
-    unbacked = [*_numbers(reading, values, backed), *_names(reading, backed)]
+    unbacked = [*_numbers(reading, values, backed), *_names(reading, backed), *_claims(reading)]
     contradicted = [*_false_words(reading), *_signs(reading), *swaps(reading)]
     for name, each in evidence.items():
         (contradicted if name in row else unbacked).extend(each.against)
@@ -89,6 +89,16 @@ def _names(reading: Reading, backed: set[str]) -> Iterator[str]:
         is_inner = at and text.words[at - 1].sentence == word.sentence
         if is_inner and word.text.istitle() and len(word.text) > 1:
             yield word.text
+
+
+def _claims(reading: Reading) -> Iterator[str]:
+    """Sentences with no value in them, and mostly words that the book does not have."""
+    numbered = enumerate(reading.text.words)
+    for _, own in groupby(numbered, key=lambda pair: pair[1].sentence):
+        places, words = zip(*own, strict=True)
+        known = [each.key in reading.index.words for each in words if each.is_content]
+        if reading.covered.isdisjoint(places) and known.count(False) > max(1, 2 * sum(known)):
+            yield " ".join(each.text for each in words)
 
 
 def _signs(reading: Reading) -> Iterator[str]:

@@ -55,6 +55,7 @@ def test_right_texts_pass_in_the_books_words_or_their_own(model):
         ("The shop", "The shop in Leeds", Verdict((), ("Leeds",))),
         ("is shut.", "is shut for 14 days.", Verdict((), ("14",))),
         ("Cedar's", "Birch Lane's", Verdict(("shop",), ("Birch Lane",))),
+        ("offered.", "offered. Dogs are welcome!", Verdict((), ("Dogs are welcome",))),
         ("rose", "fell", Verdict((), (), ("fell",))),
         ("isn't", "is", Verdict(("parking",), (), ("Parking",))),
         ("shut", "trading", Verdict(("state",), (), ("trading",))),
