@@ -119,6 +119,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "year": lambda value: float(_date(value).year),
     "years": lambda start, end: float(relativedelta(_date(end), _date(start)).years),
     "seconds": lambda value: None if (n := as_seconds(value, True)) is None else float(n),
+    "same_day": lambda a, b: a if _date(a).date() == _date(b).date() else None,
+    "same_month": lambda a, b: a if spell(a)[:7] == _date(b).isoformat()[:7] else None,
     "side": _side,
     "piece": _piece,
 }

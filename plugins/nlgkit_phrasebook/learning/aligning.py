@@ -76,6 +76,12 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
     if found := [define(*each) for each in list(computed.search(rows, texts, resolved, finder))]:
         find(found)
         resolved = resolve(candidates, rows, texts, finder, found)
+    for stem, source, places in list(computed.shared_dates(rows, resolved)):
+        both = define(stem, source)
+        resolved = [
+            [each._replace(name=both) if (number, each.start) in places else each for each in own]
+            for number, own in enumerate(resolved)
+        ]
     resolved = with_paraphrases(resolved, rows, texts, language)
     mentions = choose_formats(resolved, rows, texts, finder)
     for name in _rounded_counts(mentions, rows, texts, language):

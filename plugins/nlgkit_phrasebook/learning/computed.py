@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import product
 
 from nlgkit.records import Number, spell
 from nlgkit_phrasebook.expressions import compile_expression, numerals_in, quote
@@ -16,7 +17,7 @@ from nlgkit_phrasebook.learning.candidates import Candidate, Finder, fold
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import SUPPORT
 
-__all__ = ["add_computed", "cell_parts", "new_name", "search"]
+__all__ = ["add_computed", "cell_parts", "new_name", "search", "shared_dates"]
 
 _ROWS_SEARCHED, _MOST_MOMENTS, _MOST_STEPS = 200, 4, 12
 _TIME = re.compile(r"\b([01]?\d|2[0-3])(?:[:.h]| h )([0-5]\d)(?!\d)")
@@ -72,6 +73,30 @@ def _parts(name: str, row: Row) -> tuple[str, ...]:
         return tuple(f"piece({quote(name)}, {n + 1}, {commas + 1})" for n in range(commas + 1))
     places = range(1, len(numerals) + 1) if len(numerals) < 5 else ()
     return tuple(f"part({quote(name)}, {quoted(pattern)}, {n})" for n in places)
+
+
+def shared_dates(
+    rows: Sequence[Row], resolved: Sequence[list[Candidate]]
+) -> Iterator[tuple[str, str, set[tuple[int, int]]]]:
+    """Dates that stand for two: "your May bill" holds only if it starts and ends in May.
+
+    Each is a stem, an expression, and the text and the start of each of its mentions.
+    """
+    alone: dict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
+    for number, (row, own) in enumerate(zip(rows, resolved, strict=True)):
+        dates = [each for each in own if "date " in str(each.family) and "M" in each.family[0]]
+        said = {each.name for each in own if "date " in str(each.family)}
+        for each, other in product(dates, (n for n in row if n not in said) if dates else ()):
+            if as_date(row[other]):
+                unit = "day" if "d" in re.sub("'.*?'", "", each.family[0][5:]) else "month"
+                alone[unit, *sorted([each.name, other])].append((number, each.start))
+    for (unit, a, b), places in alone.items():
+        evaluate = compile_expression(source := f"same_{unit}({quote(a)}, {quote(b)})").evaluate
+        # Equal cells are told by their order, with no help.
+        unequal = sum(rows[number][a] != rows[number][b] for number, _ in places)
+        differ = any(a in row and b in row and not evaluate(row) for row in rows)
+        if differ and unequal >= SUPPORT and all(evaluate(rows[number]) for number, _ in places):
+            yield f"same_{unit}", source, set(places)
 
 
 def search(

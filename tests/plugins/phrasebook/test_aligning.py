@@ -403,3 +403,16 @@ def test_a_stray_number_is_not_whichever_column_equals_it(learn):
         return cells, f"It has <{cells['a']}> rooms and {rng.randint(2, 12)} doors."
 
     learn(example)
+
+
+def test_a_month_that_stands_for_two_dates(learn):
+    def example(rng):
+        start = date(2027, rng.randint(1, 11), rng.choice([1, 15]))
+        end = start + timedelta(25)
+        period = f"<{start.day} {start:%B}> to <{end.day} {end:%B}>"
+        text = f"Your <{start:%B}> bill is due." if start.day == 1 else f"Pay for {period}."
+        return {"start": start, "end": end}, text
+
+    table = learn(example)
+    assert table.writes(start="2027-05-01", end="2027-05-31") == {"May", "1 May", "31 May"}
+    assert table.writes(start="2027-05-01", end="2027-07-31") == {"1 May", "31 July"}
