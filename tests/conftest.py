@@ -65,7 +65,7 @@ def serve_folder(monkeypatch):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
         report.outcome = "failed"
         report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
     return report

@@ -86,6 +86,7 @@ class RoboCup(Domain):
         Published("Börschinger et al. 2011", {"parsing_f1": 86.0}),
         Published("WASPER-GEN, by Angeli et al. 2010", {"bleu": 28.7}),
         Published("Angeli et al. 2010, by Konstas & Lapata", {"bleu": 28.7}, _JAVA_SCALE),
+        Published("Konstas & Lapata 2012, 1-best", {"bleu": 10.79}, _JAVA_SCALE),
         Published("Konstas & Lapata 2012", {"bleu": 30.9}, _JAVA_SCALE),
         Published("Mei et al. 2016", {"bleu": 29.4}),
     )

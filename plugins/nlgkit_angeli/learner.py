@@ -8,6 +8,7 @@ a set of its fields, and a template. Where we differ:
 - A record's span is cut at each clause, and a record may be taken up again for its other fields.
   One row of a table can so be said in a combination that no training text had.
 - No field is said twice, and the text cannot stop before the required fields are said.
+- A template is chosen by `consensus`, unless that option is off.
 - Training is by AdaGrad, not L-BFGS, which keeps it linear in the corpus.
 """
 
@@ -35,6 +36,7 @@ from nlgkit_align.generator import (
 from nlgkit_align.pieces import Cut, Phrase, Piece
 from nlgkit_angeli import classifier
 from nlgkit_angeli.classifier import Decision, Reals
+from nlgkit_angeli.consensus import consensus
 from nlgkit_angeli.decisions import STOP, Decider, History, Offer
 from nlgkit_angeli.templates import Filled, Part, Template, abstract, name_of, select, visits
 
@@ -46,6 +48,9 @@ _TRIES = 10
 class Options(GeneratorOptions):
     epochs: int = option(3, "The classifiers' passes over their decisions", minimum=1)
     examples: int = option(8000, "Train the classifiers on at most this many texts", minimum=1)
+    consensus: bool = option(
+        True, "Take the template most like the likely ones, not the likeliest", decoding=True
+    )
 
 
 class _Draft(NamedTuple):
@@ -61,6 +66,7 @@ class _Draft(NamedTuple):
 class AngeliEngine(Engine):
     decider: Decider
     weights: Reals
+    by_consensus: bool
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         check_input(records)
@@ -103,6 +109,8 @@ class AngeliEngine(Engine):
                 continue
             drafts, choice = self._expand(offers, draft)
             scores = classifier.logits(self.weights, choice)
+            if self.by_consensus and drafts[0].template:
+                scores = consensus([each.template for each in drafts if each.template], scores)
             ranked = [*zip((scores.max() - scores).tolist(), drafts, strict=True)]
             for loss, following in reversed(ranked):
                 heapq.heappush(heap, (regret + loss, next(newest), following))
@@ -146,7 +154,8 @@ class Angeli(AlignedLearner[Options]):
             for candidates, choice, right in _decisions(decider, cut)
             if len(candidates) > 1 and right in candidates
         ]
-        return AngeliEngine(decider, classifier.train(examples, options.epochs, context.seed))
+        weights = classifier.train(examples, options.epochs, context.seed)
+        return AngeliEngine(decider, weights, options.consensus)
 
     def load(
         self, state: State, schema: Schema, options: Options, registry: Registry
@@ -158,7 +167,7 @@ class Angeli(AlignedLearner[Options]):
         weights = np.zeros(classifier.SIZE)
         weights[state["used"]] = state["weights"]
         language = Language.load(state["language"], options.lm, registry)
-        return AngeliEngine(Decider(language, inventory), weights)
+        return AngeliEngine(Decider(language, inventory), weights, options.consensus)
 
 
 def _decisions(decider: Decider, cut: Cut) -> Iterator[tuple[Sequence[object], Decision, object]]:

@@ -2,29 +2,77 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, groupby, pairwise
+from typing import NamedTuple
 
 from nlgkit.records import Record
-from nlgkit_align.pieces import Piece, slot_of
+from nlgkit_align.generator import class_tokens
+from nlgkit_align.pieces import Phrase, Piece, slot_of
+from nlgkit_align.traits import Traits
+from nlgkit_hypergraph.grammar import Grammar
 
 _BLEU_ORDER = 4
+_ORDERS = (1, 2, 3)
+_START, _END = "<s>", "</s>"
 
 
-def features(records: Sequence[Record], pieces: Sequence[Piece], words: Sequence[str]) -> list[str]:
+class Features(NamedTuple):
     """A feature is listed once for each time that it holds."""
+
+    # Those of one edge of the forest, which the search sees.
+    local: list[str]
+    # Those that span edges.
+    whole: list[str]
+
+
+def features(records: Sequence[Record], pieces: Sequence[Piece], traits: Traits) -> Features:
     slots = [slot_of(records[piece.record], piece.field) for piece in pieces]
-    found = []
-    for slot, piece in zip(slots, pieces, strict=True):
-        found += [f"rule {slot} {piece.phrase}", f"words {slot} {len(piece.phrase.frame)}"]
+    phrases = [class_tokens(traits, records[p.record], p.field, p.phrase) for p in pieces]
+    local = [_step(*pair) for pair in pairwise([_START, *slots, _END])]
+    for slot, piece, tokens in zip(slots, pieces, phrases, strict=True):
+        local += _leaf(slot, piece.phrase, tokens)
+    whole = [f"field {gram}" for gram in _ngrams([_START, *slots, _END], 3)]
     for index, own in groupby(piece.record for piece in pieces):
-        found.append(f"fields {records[index].type} {len(list(own))}")
-    for order in (1, 2, 3):
-        grams = _ngrams(["<s>", *words, "</s>"], order)
-        found += [f"word {gram}" for gram in grams]
-        found += [f"field {gram}" for gram in _ngrams(["<s>", *slots, "</s>"], order)]
-        found += [f"repeat {order}"] * (len(grams) - len(set(grams)))
-    return found + ["length"] * len(words)
+        whole.append(f"fields {records[index].type} {len(list(own))}")
+    words = [_START, *chain(*phrases), _END]
+    for order in _ORDERS:
+        grams = Counter(_ngrams(words, order))
+        whole += [f"repeat {order}"] * (grams.total() - len(grams))
+        grams.subtract(gram for tokens in phrases for gram in _ngrams(tokens, order))
+        whole += [f"word {gram}" for gram in grams.elements()]
+    return Features(local, whole)
+
+
+def reweigh(
+    weights: Mapping[str, float], traits: Traits, records: Sequence[Record], grammar: Grammar
+) -> Grammar:
+    """The grammar with the weights of the local features added to its leaves and steps."""
+    states = []
+    for index, state in zip(grammar.records, grammar.states, strict=True):
+        leaves = []
+        for leaf in state.leaves:
+            tokens = class_tokens(traits, records[index], state.field, leaf.phrase)
+            bonus = weigh(weights, _leaf(state.slot, leaf.phrase, tokens))
+            leaves.append(leaf._replace(log_prob=leaf.log_prob + bonus))
+        states.append(state._replace(leaves=leaves))
+    slots = [state.slot for state in states]
+    steps = [[weights.get(_step(a, b), 0.0) for b in [*slots, _END]] for a in [*slots, _START]]
+    return Grammar(states, grammar.records, grammar.steps + steps)
+
+
+def weigh(weights: Mapping[str, float], names: Iterable[str]) -> float:
+    return sum(weights.get(name, 0.0) for name in names)
+
+
+def _leaf(slot: str, phrase: Phrase, tokens: Sequence[str]) -> list[str]:
+    found = [f"rule {slot} {phrase}", f"words {slot} {len(phrase.frame)}", f"field {slot}"]
+    found += [f"word {gram}" for order in _ORDERS for gram in _ngrams(tokens, order)]
+    return found + ["length"] * len(tokens)
+
+
+def _step(before: str, after: str) -> str:
+    return f"field {before} {after}"
 
 
 def gains(candidates: Sequence[Sequence[str]], reference: Sequence[str]) -> list[float]:

@@ -14,7 +14,7 @@ differs from it:
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -92,11 +92,18 @@ class HypergraphEngine(Engine):
             texts = self.write(records, self.derive(records, max(2 * n, self.options.k)), n)
         return texts
 
-    def derive(self, records: Sequence[Record], n: int) -> list[Derivation]:
+    def derive(
+        self, records: Sequence[Record], n: int, reweigh: Callable[[Grammar], Grammar] | None = None
+    ) -> list[Derivation]:
         """Up to `n` derivations of distinct texts, best first."""
         check_input(records)
-        attempts = (self._decode(forest, pieces, n) for forest, pieces in self._forests(records))
-        return next(filter(None, attempts))
+        rules = [self._rules(record) for record in records]
+        grammar = join(rules, self.chains, self.language.wording.scope is Scope.SOME)
+        if not grammar.states:
+            raise nothing_to_say(records)
+        length = self.lengths.mean + sum(each.length for each in rules)
+        forests = self._forests(reweigh(grammar) if reweigh else grammar, length)
+        return next(filter(None, (self._decode(forest, pieces, n) for forest, pieces in forests)))
 
     def write(
         self, records: Sequence[Record], derivations: Sequence[Derivation], n: int
@@ -133,14 +140,9 @@ class HypergraphEngine(Engine):
             for each in found
         ]
 
-    def _forests(self, records: Sequence[Record]) -> Iterator[tuple[Forest, Sequence[Piece]]]:
+    def _forests(self, grammar: Grammar, length: float) -> Iterator[tuple[Forest, Sequence[Piece]]]:
         """The forests to try in turn. The last always has a text."""
-        rules = [self._rules(record) for record in records]
-        grammar = join(rules, self.chains, self.language.wording.scope is Scope.SOME)
-        if not grammar.states:
-            raise nothing_to_say(records)
         if _can_reorder(grammar):
-            length = self.lengths.mean + sum(each.length for each in rules)
             yield unroll(grammar, length, self.lengths.spread, self.options.length_weight)
         yield in_fixed_order(grammar, self.language.wording.places)
 

@@ -1,8 +1,9 @@
 """Konstas & Lapata (ACL 2012), Concept-to-text Generation via Discriminative Reranking.
 
-An averaged structured perceptron rescores the forest's best derivations. Where we differ:
+An averaged structured perceptron weighs the forest's derivations. Where we differ:
 
-- All features see whole derivations, so the search itself is the generator's.
+- The features of one edge are in the search, and the others rescore its best derivations.
+- It trains on the generator's own best derivations, which are found once.
 - An update moves from a text that scores well and has low BLEU to one that scores well and has
   high BLEU (Chiang 2012). The paper moves towards the best BLEU alone, which chases the
   accidents of one reference.
@@ -11,6 +12,8 @@ An averaged structured perceptron rescores the forest's best derivations. Where 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +25,7 @@ from nlgkit.errors import CannotSayError
 from nlgkit.learner import Section, State
 from nlgkit_align.generator import AlignedLearner, Language, words_of
 from nlgkit_align.pieces import Cut
-from nlgkit_hypergraph.features import features, gains
+from nlgkit_hypergraph.features import features, gains, reweigh, weigh
 from nlgkit_hypergraph.learner import Derivation, HypergraphEngine
 from nlgkit_hypergraph.options import Options
 
@@ -58,10 +61,10 @@ class RerankedEngine(Engine):
         traits = self.generator.language.wording.traits
 
         def score(each: Derivation) -> float:
-            found = features(records, each.pieces, words_of(records, each.pieces, traits))
-            return each.score + sum(self.weights.get(name, 0.0) for name in found)
+            return each.score + weigh(self.weights, features(records, each.pieces, traits).whole)
 
-        candidates = self.generator.derive(records, max(2 * n, self.generator.options.k))
+        local = partial(reweigh, self.weights, traits, records)
+        candidates = self.generator.derive(records, max(2 * n, self.generator.options.k), local)
         return self.generator.write(records, sorted(candidates, key=score, reverse=True), n)
 
     def state(self) -> State:
@@ -128,8 +131,8 @@ def _choices(
             continue
         texts = [words_of(records, each.pieces, traits) for each in found]
         ids = [
-            [names.setdefault(name, len(names)) for name in features(records, each.pieces, words)]
-            for each, words in zip(found, texts, strict=True)
+            [names.setdefault(name, len(names)) for name in chain(*own)]
+            for own in (features(records, each.pieces, traits) for each in found)
         ]
         choices.append(
             Choice(

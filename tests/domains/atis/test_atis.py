@@ -76,11 +76,21 @@ def test_angeli_bleu(corpus):
     assert nlgkit.run("atis", "angeli", data=corpus("atis")).scores["bleu"] >= 26.8
 
 
-@pytest.mark.targets
-def test_reranking_gain(hypergraph, corpus):
+@pytest.fixture(scope="module")
+def reranking_gain(hypergraph, corpus):
     reranked = nlgkit.run("atis", "hypergraph-rerank", data=corpus("atis"))
-    # The target is a gain of 2. The test set shows a loss of 1.1, and this floor is just under it.
-    assert reranked.scores["bleu"] >= hypergraph.scores["bleu"] - 1.4
+    return reranked.scores["bleu"] - hypergraph.scores["bleu"]
+
+
+@pytest.mark.targets
+@pytest.mark.xfail(strict=True, reason="It learns to write longer texts than the test set has")
+def test_reranking_gain_target(reranking_gain):
+    assert reranking_gain >= 2
+
+
+@pytest.mark.targets
+def test_reranking_regression_floor(reranking_gain):
+    assert reranking_gain >= -1
 
 
 def words(text):

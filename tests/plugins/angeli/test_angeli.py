@@ -3,9 +3,12 @@ import pytest
 from scipy.special import softmax
 
 import nlgkit
+from nlgkit_align.pieces import Phrase
 from nlgkit_angeli import classifier
 from nlgkit_angeli.classifier import decision, hashed, logits
+from nlgkit_angeli.consensus import consensus
 from nlgkit_angeli.kernels import update
+from nlgkit_angeli.templates import Filled
 
 
 def test_an_update_follows_the_gradient_of_the_log_likelihood():
@@ -40,7 +43,13 @@ def test_a_run_on_forecasts_selects_and_words_them():
     assert min(scores["bleu"], scores["selection_f1"]) > 75
 
 
+def test_variants_of_one_wording_do_not_split_its_vote():
+    texts = ["kicks to", "passes to", "passes back to", "passes out to"]
+    templates = [Filled(text, (0,), (Phrase(tuple(text.split())),)) for text in texts]
+    assert consensus(templates, np.log([0.35, 0.25, 0.2, 0.2])).argmax() == 1
+    assert consensus(templates, np.log([0.85, 0.05, 0.05, 0.05])).argmax() == 0
+
+
 @pytest.mark.targets
 def test_robocup(corpus):
-    # The target is 28.7. This floor is just under the measured score.
-    assert nlgkit.run("robocup", "angeli", data=corpus("robocup")).scores["bleu"] >= 26.5
+    assert nlgkit.run("robocup", "angeli", data=corpus("robocup")).scores["bleu"] >= 28.7

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from itertools import pairwise, permutations, product
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 import nlgkit
 from nlgkit_align.pieces import Phrase
-from nlgkit_hypergraph.features import gains
+from nlgkit_hypergraph.features import features, gains, reweigh, weigh
 from nlgkit_hypergraph.forests import unroll
 from nlgkit_hypergraph.grammar import Grammar, Leaf, State
 from nlgkit_hypergraph.learner import repeats_trigram
@@ -88,6 +89,20 @@ def test_gains_are_smoothed_sentence_bleu():
     assert near == pytest.approx(math.exp(-1 / 4) * (4 / 5 * 3 / 4 * 2 / 3 * 1 / 2) ** 0.25)
 
 
+def test_the_search_adds_the_weights_of_the_local_features(forecasts):
+    model, items = forecasts
+    records, traits = items[0].records, model.engine.language.wording.traits
+    plain = {tuple(each.pieces): each.score for each in model.engine.derive(records, 40)}
+    names = sorted({name for pieces in plain for name in features(records, pieces, traits).local})
+    weights = dict(zip(names, np.random.default_rng(0).normal(0, 0.02, len(names)), strict=True))
+    found = model.engine.derive(records, 40, partial(reweigh, weights, traits, records))
+    known = [each for each in found if tuple(each.pieces) in plain]
+    assert known
+    for pieces, score in known:
+        bonus = weigh(weights, features(records, pieces, traits).local)
+        assert score == pytest.approx(plain[tuple(pieces)] + bonus)
+
+
 def test_the_perceptron_overturns_the_generators_choice():
     choice = Choice(
         np.array([0, 2, 1, 2]), np.array([0, 2, 4]), np.array([0, -1.0]), np.array([0.1, 0.9])
@@ -99,4 +114,5 @@ def test_the_perceptron_overturns_the_generators_choice():
 
 @pytest.mark.targets
 def test_robocup(corpus):
-    assert nlgkit.run("robocup", "hypergraph", data=corpus("robocup")).scores["bleu"] >= 30.9
+    run = partial(nlgkit.run, "robocup", data=corpus("robocup"))
+    assert 30.9 <= run("hypergraph").scores["bleu"] < run("hypergraph-rerank").scores["bleu"]
