@@ -110,7 +110,7 @@ class _Speaker:
         if self.last:
             interrupts = urgent and self.last.event.event_type not in self.always
             start = max(time, self.last.start + _BREATH if interrupts else self.last.end)
-        if not urgent and start - time > _PATIENCE:
+        if start - time > _PATIENCE and not (urgent or self._outranks_last(event)):
             return None
         try:
             text = self._word(event)
@@ -118,6 +118,12 @@ class _Speaker:
             return Comment(time, time, "", event, str(error))
         self.last = Comment(start, start + max(_SHORTEST, len(text) / self.pace), text, event)
         return self.last
+
+    def _outranks_last(self, event: Record) -> bool:
+        """A goal is worth waiting for behind the bad pass that the log puts just before it."""
+        assert self.model.selection and self.last
+        chances = self.model.selection.probabilities
+        return chances.get(event.event_type, 0) > chances.get(self.last.event.event_type, 0)
 
     def _word(self, event: Record) -> str:
         """One of the best texts, in another pattern than the last of its type if there is one."""

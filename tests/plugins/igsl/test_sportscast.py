@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
@@ -88,6 +89,14 @@ def test_a_comment_waits_briefly_or_is_dropped(model):
     first, second = commentate(model, [event(1), event(0), event(0.2), event(5, "step")])
     assert (first.event.time, second.event.time) == (0, 1)
     assert second.start == first.end > 1
+
+
+def test_a_likelier_event_waits_for_its_turn_however_long(model):
+    chances = {"pass": 0.5, "goal": 0.9}
+    keen = evolve(model, selection=evolve(model.selection, probabilities=chances))
+    first, goal = commentate(keen, [event(0), event(0.1, "goal"), event(0.2)], always=())
+    assert (goal.event.type, goal.start) == ("goal", first.end)
+    assert first.end > 1.1
 
 
 def test_an_always_event_interrupts_and_is_never_interrupted(model):

@@ -216,10 +216,9 @@ def test_refusals(registry, scope, records, reason):
 
 def renamed(fold):
     """The fold with a new name for every word, predicate and constant."""
-    rng, names = random.Random(0), {}
 
     def name(kind, old):
-        return names.setdefault((kind, old), "".join(rng.choices("bcdfghjklmnpqrstvwxz", k=9)))
+        return "".join(random.Random(f"{kind} {old}").choices("bcdfghjklmnpqrstvwxz", k=9))
 
     def text(old):
         return " ".join(name("word", word) for word in tokenise(old))
@@ -269,6 +268,8 @@ def test_renaming_keeps_the_scores_on_the_real_corpus(registry, corpus):
     folds = registry.domain("robocup").folds(nlgkit.Source(corpus("robocup")))
     before = scores(registry, "robocup", "wasper-gen", folds)
     after = scores(registry, "robocup", "wasper-gen", [renamed(each) for each in folds])
+    # This one looks for the constants' spellings in the texts.
+    del before["unsaid_rate"], after["unsaid_rate"]
     assert after == pytest.approx(before, abs=0.5)
 
 
