@@ -33,6 +33,12 @@ class Phrase:
     conditions: tuple[Condition, ...] = ()
     # The columns that its own words say, with no slot.
     says: tuple[str, ...] = ()
+    # Where one of these fails, other wording is chosen if there is any.
+    preferences: tuple[Condition, ...] = ()
+
+    @property
+    def tests(self) -> tuple[Condition, ...]:
+        return *self.conditions, *self.preferences
 
     def walk(self) -> Iterator[Phrase]:
         """This phrase and all those within it."""

@@ -110,7 +110,10 @@ def as_spelt(book: Book) -> Book:
             Choice(tuple(map(phrase, part.branches))) if isinstance(part, Choice) else part
             for part in old.parts
         )
-        return Phrase(tuple(parts), tuple(map(condition, old.conditions)), old.says)
+        conditions, preferences = (
+            tuple(map(condition, c)) for c in (old.conditions, old.preferences)
+        )
+        return Phrase(tuple(parts), conditions, old.says, preferences)
 
     return evolve(book, templates=tuple(evolve(t, phrase=phrase(t.phrase)) for t in book.templates))
 
@@ -148,7 +151,7 @@ def sentence_numbers(lines: Iterable[str]) -> list[int]:
 def _other_names(book: Book) -> list[str]:
     """The names that conditions and computed values read, and that no line defines."""
     phrases = [each.phrase for each in book.templates] + [each.member for each in book.groups]
-    conditions = [c for phrase in phrases for each in phrase.walk() for c in each.conditions]
+    conditions = [c for phrase in phrases for each in phrase.walk() for c in each.tests]
     conditions += [c for column in book.columns.values() for c in column.conditions]
     names = {name for each in conditions for name in each.feature.names}
     names.update(name for each in book.computed.values() for name in compile_expression(each).names)

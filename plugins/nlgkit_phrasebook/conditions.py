@@ -1,9 +1,12 @@
 """Preconditions: tests on a row, under which some wording is true."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from nlgkit.records import Number, spell
+from nlgkit.records import Number, Value, spell
+from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row, label_of
 
@@ -25,7 +28,7 @@ class Feature(NamedTuple):
     | `sign` | `SIGNS` |
     | `count` | `COUNTS`: the plural class of a number, or of a list's length |
     | `class` | the noun's class, such as "feminine" |
-    | `order` | "<", "=" or ">", against another name or a number. Unequal texts give "≠" |
+    | `order` | "<", "=" or ">", against another name or a number. Unequal names give "≠" |
     """
 
     test: Literal["given", "value", "sign", "count", "class", "order"]
@@ -63,11 +66,21 @@ class Feature(NamedTuple):
             if (partner := row.get(other)) is None:
                 return EMPTY
             if not (isinstance(value, Number) and isinstance(partner, Number)):
+                if (a := _moment(value)) and (b := _moment(partner)) and a[0] == b[0]:
+                    return "<" if a < b else ">" if a > b else "="
                 return "=" if label_of(value) == label_of(partner) else "≠"
             other = partner.value
         if not isinstance(value, Number):
             return "≠"
         return "<" if value.value < other else ">" if value.value > other else "="
+
+
+@lru_cache(maxsize=4096)
+def _moment(value: Value) -> tuple[str, float] | None:
+    """A date or a time as its kind and an amount, for comparing."""
+    if day := as_date(value):
+        return "date", day.toordinal() + (as_minutes(value) or 0) / (24 * 60)
+    return None if (seconds := as_seconds(value, True)) is None else ("time", seconds)
 
 
 class Condition(NamedTuple):

@@ -54,7 +54,10 @@ class BookEngine(Engine):
         self.ignored = named_columns(book, options.ignore)
         phrases = [each for template in book.templates for each in template.phrase.walk()]
         self.checklist = Checklist(
-            (c for each in [*phrases, *book.columns.values()] for c in each.conditions),  # type: ignore[attr-defined]
+            [
+                *(c for each in phrases for c in each.tests),
+                *(c for each in book.columns.values() for c in each.conditions),
+            ],
             self.lexicon,
         )
         groups = {each.name: partial(self._group_writer, each) for each in book.groups}

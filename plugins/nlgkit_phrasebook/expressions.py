@@ -23,11 +23,12 @@ from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.rows import Row
 
-_MAX_CHARACTERS = 300
+_MAX_CHARACTERS, _MAX_OPERATIONS = 1000, 150
 _DAY = 24 * 60
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?")
 _SIDE = r"(\d{4}-\d\d-\d\d|\d\d?:\d\d|[^\W\d_]+)"
 _RANGE = re.compile(rf"{_SIDE}(?: ?[-–—/] ?| [^\W\d_]{{1,3}} ){_SIDE}")
+_JOINT = re.compile("[,;+]")
 _QUOTED_NAME = re.compile(r'"[^"]*"|`([^`]+)`')
 
 
@@ -99,6 +100,22 @@ def _months(start: Value, end: Value) -> float:
     return float(12 * span.years + span.months)
 
 
+def items_in(value: Value) -> tuple[str, ...]:
+    """The items of a list, or of a cell such as `fra,lon`, in lower case."""
+    items = map(spell, value) if isinstance(value, tuple) else _JOINT.split(spell(value))
+    return tuple(each.strip().casefold() for each in items)
+
+
+def _besides(value: Value, *known: str) -> Value:
+    return tuple(each for each in items_in(value) if each not in known) or None
+
+
+def _named(value: Value, *pairs: str) -> Value:
+    """Each code of a list in its words. `pairs` are codes and their words in turn."""
+    words = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    return tuple(words[each] for each in items_in(value))
+
+
 # Numbers reach these as floats, and other values as they are.
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
@@ -108,6 +125,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": lambda a, b, *more: max(a, b, *more),
     "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
     "total": _total,
+    "has": lambda items, item: "yes" if item in items_in(items) else None,
+    "besides": _besides,
+    "named": _named,
     "winner": lambda a, its, b, theirs: a if its > theirs else b if its < theirs else None,
     "part": _part,
     "minutes": _minutes,
@@ -172,6 +192,10 @@ def compile_expression(source: str) -> Expression:
             case ast.Call(ast.Name("or_zero"), [ast.Name() as operand], []):
                 inner, name = build(operand), names[-1]
                 return lambda row: inner(row) if name in row else 0.0
+            case ast.Call(ast.Name("missing"), [ast.Name() as operand], []):
+                build(operand)
+                name = names[-1]
+                return lambda row: None if name in row else "yes"
             case ast.Call(ast.Name(called), arguments, []) if called in _FUNCTIONS:
                 _check_arguments(called, len(arguments))
                 given = [build(each) for each in arguments]
@@ -183,7 +207,10 @@ def compile_expression(source: str) -> Expression:
 
     plain = _QUOTED_NAME.sub(alias, source.strip())
     try:
-        run = build(ast.parse(plain, mode="eval").body)
+        tree = ast.parse(plain, mode="eval").body
+        steps = sum(isinstance(each, ast.UnaryOp | ast.BinOp | ast.Call) for each in ast.walk(tree))
+        check_limit(steps, _MAX_OPERATIONS, "operations in the expression")
+        run = build(tree)
     except (SyntaxError, ValueError):
         raise InputError(
             f"Cannot read the expression {source!r}. Put a name with spaces in `backticks`."

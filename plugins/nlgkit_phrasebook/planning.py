@@ -13,7 +13,10 @@ from attrs import frozen
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.settings import (
+    DOUBT_COST,
+    DROP_COST,
     EDIT_COST,
+    LATE_OPENER_COST,
     MOST_SENTENCE_FORMS,
     MOST_STEPS,
     OWN_LINE_COST,
@@ -70,6 +73,7 @@ class Node:
     """A phrase, with its conditions and columns as bits."""
 
     conditions: int
+    preferences: int
     says: int
     again: int
     phrase: Phrase
@@ -106,11 +110,12 @@ class Planner:
         conditions = self._checklist.mask(phrase.conditions)
         says = self.mask([*phrase.says, *(slot.name for slot in slots if not slot.again)])
         again = self.mask([slot.name for slot in slots if slot.again])
-        tests, reads = conditions, says | again
+        preferences = self._checklist.mask(phrase.preferences)
+        tests, reads = conditions | preferences, says | again
         for part in parts:
             for branch in () if isinstance(part, str | Slot) else part:
                 tests, reads = tests | branch.tests, reads | branch.reads
-        return Node(conditions, says, again, phrase, parts, tests, reads)
+        return Node(conditions, preferences, says, again, phrase, parts, tests, reads)
 
     def forms(self, node: Node, situation: Situation, each: int = 1) -> list[Form]:
         """A phrase's true forms: the `each` best for every set of columns that it can say."""
@@ -123,7 +128,9 @@ class Planner:
         situation = Situation(failed, given, 0, 0, unwritable)
         if node.conditions & situation.failed or (node.says | node.again) & ~situation.given:
             return []
-        forms = [Form(0, node.says, node.again, ())]
+        forms = [
+            Form(DOUBT_COST * (node.preferences & failed).bit_count(), node.says, node.again, ())
+        ]
         run: list[Piece] = []
         for part in node.parts:
             if isinstance(part, str | Slot):
@@ -136,6 +143,9 @@ class Planner:
                 for rank, branch in enumerate(part)
                 for form in self.forms(branch, situation, each)
             ]
+            # Leaving out what could be said here makes for a poorer sentence.
+            if len(branches) > 1 and not branches[-1][1].pieces:
+                branches[-1] = DROP_COST, branches[-1][1]
             longer = [
                 Form(
                     a.cost + b.cost + edit,
@@ -261,7 +271,7 @@ class _Search:
                 self._openers.append(option)
             elif template.place == "any":
                 # A text opens with its first column, if it can.
-                self._openers.append((option[0] + 2 * PREFERRED_COST, option[1]))
+                self._openers.append((option[0] + LATE_OPENER_COST, option[1]))
             if template.place != "first" and form.says:
                 first = self._later.setdefault(form.says & -form.says, {})
                 first.setdefault(form.says, []).append(option)

@@ -2,8 +2,11 @@
 
 # Planning. A sentence costs about one for each uncommon word.
 EDIT_COST = 0.5  # for a branch other than the first
+DROP_COST = 1.5  # for leaving out an optional part that is true
+DOUBT_COST = 4.0  # for each preference that a row does not meet
 OWN_LINE_COST = -50.0  # for a user's line, so that it is used wherever it fits
-PREFERRED_COST = 25.0  # for leaving out a preferred column
+PREFERRED_COST = 12.0  # for leaving out a preferred column
+LATE_OPENER_COST = 50.0  # for opening with a line that lacks the first column
 REQUIRED_COST = 10_000.0  # for leaving out a required one
 MOST_SENTENCE_FORMS = 64  # of one template, in one situation
 MOST_STEPS = 5000  # of the search for plans
@@ -16,16 +19,27 @@ FUNCTION_WORD_SHARE = 0.65  # of the texts' short words, for them to be in a plu
 # Evidence. A surprise is minus the log of the chance that something is a coincidence.
 STRONG = 6.2  # 1 in 500: enough to tie wording to any column
 WEAK = 3.0  # 1 in 20: enough where there is another reason to suspect the tie
+FAINT = 1.7  # 1 in 5: enough to prefer other wording
+MOST_PREFERENCES = 2  # of one word
 NOISE = 0.2  # an outcome seen this share of the times expected, or less, counts as unseen
 SUPPORT = 3  # the texts that show a word, a format or a computed value to be no accident
 SUPPORT_SHARE = 0.004  # and the share of a large corpus that must
 
+# Finding the words for a value. Odds are logs.
+WORDING_ROUNDS = 3
+LIKELY = 2.0  # the least odds of some words, for a text to say a value with them
+UNMARKED = 0.55  # a value that this share of the rows have may go without saying
+CONTEXT_WEIGHT = 0.6  # contexts overlap, so each counts for less than its own odds
+CONTEXT_ODDS = (-0.7, 3.0)  # the least and the most of one context
+
+MOST_FLAGS = 12  # items of a list, for each to have wording of its own
 MOST_STATUSES = 8  # values of a column that may set the whole message, as a status does
 
 # Shares of the texts.
 ALWAYS = 0.88  # for a sentence that says no column to be house style
 USUALLY = 0.7  # for a column to be required, or optional wording to be kept
 OFTEN = 0.4  # for a column to be preferred
+TELEGRAPHIC = 0.25  # of their sentences have no verb, for a new one to need none
 
 # The book.
 SENTENCE_COST = 0.3

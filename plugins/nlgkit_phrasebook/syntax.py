@@ -37,7 +37,9 @@ from nlgkit_phrasebook.quoting import (
 )
 from nlgkit_phrasebook.rows import TYPE
 
-_CLAUSES = "if|else|says|type|first|later|always|after|cost|of|format|units|subject|codes|values"
+_CLAUSES = (
+    "if|prefer|else|says|type|first|later|always|after|cost|of|format|units|subject|codes|values"
+)
 _SLOT = rf"\{{(?:{STRING}|[^{{}}\"\\]|\\.)+\}}"
 _LEXEME = re.compile(
     rf"\\(?P<escaped>u[0-9a-f]{{4}}|.)|(?P<brace>\{{\{{|\}}\}})|(?P<slot>{_SLOT})"
@@ -117,7 +119,8 @@ def _show_clauses(phrase: Phrase) -> str:
             text += f" [says {show_name(name)} = {show_list(sorted(own.outcomes))}]"
         else:
             text += f" [says {show_name(name)}]"
-    return text + "".join(f" [if {show_condition(each)}]" for each in conditions)
+    text += "".join(f" [if {show_condition(each)}]" for each in conditions)
+    return text + "".join(f" [prefer {show_condition(each)}]" for each in phrase.preferences)
 
 
 def _show_part(part: Part, named: Mapping[Choice, str]) -> str:
@@ -199,6 +202,7 @@ class PhraseReader:
         self._reach(depth)
         parts: list[Part] = []
         conditions: list[Condition] = []
+        preferences: list[Condition] = []
         says: list[str] = []
         end = spaces = ""
         for lexeme in lexemes:
@@ -208,6 +212,8 @@ class PhraseReader:
             word, body = lexeme["clause"], lexeme["body"] or ""
             if word in own:
                 own[word] = body
+            elif word == "prefer":
+                preferences.append(self._condition(body))
             elif word:
                 self._clause(word, body, conditions, says)
             elif lexeme[0] == " ":
@@ -223,7 +229,7 @@ class PhraseReader:
         # Spaces at the end of a line only part it from its clauses.
         _append(parts, spaces if closer else "")
         self._grow(len(parts) + 1)
-        return Phrase(tuple(parts), ordered(conditions), tuple(says)), end
+        return Phrase(tuple(parts), ordered(conditions), tuple(says), ordered(preferences)), end
 
     def _grow(self, parts: int) -> None:
         self._size += parts

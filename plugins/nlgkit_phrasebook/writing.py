@@ -24,6 +24,11 @@ def escaped(value: str) -> str:
     return html.escape(value).replace("&#x27;", "'")
 
 
+def _is_common(value: str) -> bool:
+    words = value.split()[:4]
+    return words[0].islower() and not any(map(str.istitle, words)) if words else False
+
+
 def write(
     sentences: Iterable[Sequence[Piece]],
     fill: Callable[[Slot], str],
@@ -53,7 +58,7 @@ def write(
             if opening:
                 new = new.lstrip(" ") if text else new.lstrip()
                 # "van der Berg" and "iPhone" keep their own case.
-                if capitals and (new.islower() or not is_value):
+                if capitals and (not is_value or _is_common(new)):
                     new = capitalise(new)
                 if new and text and new[0] != "\n" and not (text[-1] == ">" and new[0] == "<"):
                     text += space

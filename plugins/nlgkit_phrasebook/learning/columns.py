@@ -9,11 +9,10 @@ from nlgkit.records import Number, Record, spell
 from nlgkit_phrasebook.book import Column, Duty, Template
 from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.formats.numbers import unit_of
-from nlgkit_phrasebook.learning.claims import Claims
+from nlgkit_phrasebook.learning.conditioning.claims import Claims
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.drafts import usual_places
-from nlgkit_phrasebook.learning.evidence import confined, surprise
-from nlgkit_phrasebook.learning.situations import statuses
+from nlgkit_phrasebook.learning.evidence import confined, members, surprise
+from nlgkit_phrasebook.learning.generalisation.drafts import usual_places
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     ALWAYS,
@@ -37,15 +36,18 @@ def learn_columns(
     """The columns in the order that texts say them, and the computed values that are used."""
     duties = _Duties(corpus, claims)
     phrases = (phrase for each in templates for phrase in each.phrase.walk())
-    needed = {name for each in phrases for c in each.conditions for name in c.feature.names}
+    needed = {name for each in phrases for c in each.tests for name in c.feature.names}
     found = {name: duties.of(name) for name in corpus.profile.kinds}
+    # An item that no example has is owed, as the others are.
+    unseen = sorted(corpus.flags.keys() - found.keys())
+    needed.update(unseen)
     needed.update(
         n for _, conditions in found.values() for c in conditions for n in c.feature.names
     )
     needed.update(name for name, said in corpus.said.items() if said or name not in corpus.computed)
     for name in reversed(corpus.computed):
         needed.update(corpus.operands[name] if name in needed else ())
-    order = usual_places(corpus.texts, True) | {TYPE: -2.0}
+    order = usual_places(corpus.texts) | {TYPE: -2.0}
     return {
         name: Column(
             name,
@@ -59,7 +61,7 @@ def learn_columns(
         )
         for name in sorted(corpus.profile.kinds, key=lambda name: order.get(name, 2))
         if name in needed
-    }
+    } | {name: Column(name, "list", "required") for name in unseen}
 
 
 def _units(corpus: Corpus, name: str) -> Iterator[str]:
@@ -85,6 +87,14 @@ def _values(corpus: Corpus, name: str) -> tuple[str, ...]:
 def _codes(corpus: Corpus, name: str) -> Iterator[str]:
     """The values of a copied column that the texts do not copy, and the codes of other columns."""
     worded = corpus.profile.named("category", "string")
+    if corpus.profile.kinds[name] == "number" and name in corpus.copied - corpus.computed.keys():
+        # Ten wickets are "all out".
+        for label, rows in corpus.evidence.outcomes(Feature("value", name)).items():
+            if (
+                label
+                and surprise(rows, ~corpus.slotted[name], corpus.evidence.given(name)) > STRONG
+            ):
+                yield from [label] * (not rows & corpus.slotted[name])
     for other in worded if name in corpus.formats and name in worded else ():
         for label, rows in corpus.evidence.outcomes(Feature("value", other)).items():
             count, copies = rows.bit_count(), (rows & corpus.slotted[other]).bit_count()
@@ -100,7 +110,7 @@ def _codes(corpus: Corpus, name: str) -> Iterator[str]:
 class _Duties:
     def __init__(self, corpus: Corpus, claims: Claims) -> None:
         self._corpus, self._evidence = corpus, corpus.evidence
-        self._statuses = statuses(corpus)
+        self._statuses = {Feature("value", n): own.silencing for n, own in corpus.statuses.items()}
         # The texts with unexplained words, which may say anything, and with unexplained numbers.
         self._unclear = self._uncounted = 0
         for sentence, used in corpus.uses.items():
@@ -115,12 +125,47 @@ class _Duties:
             return self.of(first)[0], ()
         if name == TYPE or not self._corpus.said[name]:
             return "required" if name == TYPE or self._is_unread(name) else "optional", ()
-        conditions = self._when(name)
+        conditions = (*self._excused(name), *self._when(name))
         owed = self._rate(name, self._evidence.holding(conditions))
+        if owed < USUALLY and (sure := self._sure_values(name)):
+            return "required", (*self._excused(name), sure)
         if owed < OFTEN:
             return "optional", ()
         is_fact = name not in self._corpus.computed
+        if (flag := self._corpus.flags.get(name)) and flag.kind != "grade":
+            # What two texts say of an empty cell may be a remark.
+            is_fact = self._corpus.said[name].bit_count() >= SUPPORT
         return "required" if owed >= USUALLY and is_fact else "preferred", conditions
+
+    def _sure_values(self, name: str) -> Condition | None:
+        """The values that texts always say, of a column whose others they often leave out."""
+        feature, said = Feature("value", name), self._corpus.said[name]
+        outcomes = self._evidence.outcomes(feature)
+        sure = frozenset(
+            value
+            for value, rows in outcomes.items()
+            if value and (rows & said).bit_count() >= max(SUPPORT, ALWAYS * rows.bit_count())
+        )
+        is_code = len(outcomes) <= MOST_STATUSES and name not in self._corpus.copied
+        return (
+            Condition(feature, frozenset(outcomes.keys() - sure - {""}), True)
+            if sure and is_code
+            else None
+        )
+
+    def _excused(self, name: str) -> Iterator[Condition]:
+        """The statuses that silence a column, even if no example has a value for it there."""
+        said, evidence = self._corpus.said[name], self._evidence
+        for feature, silencing in self._statuses.items():
+            outcomes = evidence.outcomes(feature)
+            silent = frozenset(
+                each
+                for each in silencing
+                if not said & outcomes[each]
+                and surprise(outcomes[each], ~said, evidence.everyone) > WEAK - 1
+            )
+            if silent and feature.name != name:
+                yield Condition(feature, silent, True)
 
     def _is_unread(self, name: str) -> bool:
         """Whether unexplained numbers come with a column: the texts say it in an unknown way."""
@@ -140,7 +185,9 @@ class _Duties:
 
     def _rate(self, name: str, rows: int) -> float:
         rows, said = rows & self._evidence.given(name), self._corpus.said[name]
-        silent = (rows & ~said).bit_count() - USUALLY * (
+        # Words for a value are found well. Those for a zero vary too much.
+        doubt = ALWAYS if self._corpus.profile.kinds[name] == "number" else OFTEN
+        silent = (rows & ~said).bit_count() - doubt * (
             rows & ~said & self._doubtful(name)
         ).bit_count()
         return (rows & said).bit_count() / ((rows & said).bit_count() + silent) if rows else 1
@@ -148,7 +195,7 @@ class _Duties:
     def _when(self, name: str) -> tuple[Condition, ...]:
         """The one condition, if any, that best tells the texts that say a column from the rest."""
         evidence, said = self._evidence, self._corpus.said[name]
-        given = evidence.given(name)
+        given = evidence.given(name) & evidence.holding(self._excused(name))
         options: list[tuple[float, tuple[Condition, ...]]] = [(STRONG, ())]
         for feature in self._corpus.ties.features if given & ~said else ():
             outcomes = evidence.outcomes(feature)
@@ -167,9 +214,16 @@ class _Duties:
                 rest = Condition(feature, frozenset(outcomes.keys() - silent.keys()))
                 options.append((strength, (excused if feature.test == "value" else rest,)))
         # A number may be said only when it is large, or small.
-        band = evidence.band(name, said, given)
-        if len(band.conditions) == 1 and (given & ~band.holds).bit_count() > 2:
-            options.append((band.surprise + WEAK - 1, band.conditions))
+        copied = self._corpus.slotted[name] or said
+        band = evidence.band(name, copied, given & ~(said & ~copied))
+        unsaid = given & ~band.holds & ~said
+        if len(band.conditions) == 1 and unsaid.bit_count() > 2:
+            # It is owed up to the nearest value that went unsaid.
+            values = [evidence.rows[n][name].value for n in members(unsaid)]  # type: ignore[union-attr]
+            is_large = ">" in band.conditions[0].outcomes
+            edge = Feature("order", name, max(values) if is_large else min(values))
+            owed = Condition(edge, frozenset(">" if is_large else "<"))
+            options.append((band.surprise + WEAK - 1, (owed,)))
         return max(options, key=lambda option: option[0])[1]
 
     def _is_silent(self, name: str, feature: Feature, outcome: str) -> bool:

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
+from itertools import pairwise
 
 from attrs import frozen
 
 from nlgkit.language import Language
 from nlgkit.records import spell
+from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Format, Group
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.expressions import compile_expression
+from nlgkit_phrasebook.learning.alignment.numerals import NumeralReader
 from nlgkit_phrasebook.learning.evidence import Evidence
-from nlgkit_phrasebook.learning.features import Pair, Profile
-from nlgkit_phrasebook.learning.numerals import NumeralReader
-from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, facts_of, uses_of
+from nlgkit_phrasebook.learning.features import Profile
+from nlgkit_phrasebook.learning.flags import Flag
+from nlgkit_phrasebook.learning.grammar import NOMINAL, Parse, has_verb
+from nlgkit_phrasebook.learning.partners import Pair
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, Token, facts_of, uses_of
+from nlgkit_phrasebook.learning.statuses import Status
+from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
-from nlgkit_phrasebook.settings import ALWAYS, NOISE
+from nlgkit_phrasebook.settings import ALWAYS, NOISE, TELEGRAPHIC
 
 
 @frozen(slots=False, eq=False)
@@ -32,8 +40,9 @@ class Corpus:
     groups: tuple[Group, ...]
     # Columns with one value, which the texts have as fixed wording.
     constants: frozenset[str]
-    # A word -> the columns of yes and no that it names.
-    topics: dict[str, list[str]]
+    vocabulary: Vocabulary
+    statuses: dict[str, Status]
+    flags: dict[str, Flag]
     numerals: NumeralReader
     capitals: bool
 
@@ -48,6 +57,108 @@ class Corpus:
     def used(self, *gram: str) -> int:
         """The examples that have a run of up to three tokens."""
         return self.ties.grams.get(gram, 0)
+
+    @cached_property
+    def parse(self) -> Callable[[Sentence], Parse]:
+        return cache(partial(Parse, language=self.language))
+
+    @cached_property
+    def punctuated(self) -> bool:
+        return any(text[-1][-1].key in SENTENCE_ENDS for text in self.texts)
+
+    @cached_property
+    def is_telegraphic(self) -> bool:
+        """Whether so many sentences have no verb that a new one need not have one."""
+        counts = Counter[bool]()
+        for sentence, used in self.uses.items():
+            counts[has_verb(sentence)] += used.bit_count() * bool(facts_of(sentence))
+        return counts[False] > TELEGRAPHIC * counts.total()
+
+    def lowered(self, token: Token) -> Token:
+        """A token without a capital that it has only for opening a sentence."""
+        seen = self._inner_texts.get(token.key)
+        is_name = token.tag in ("name", "") or (token.tag == "noun" and self._capitalises_nouns)
+        is_lower = seen.islower() if seen else not is_name and token.text.istitle()
+        return token._replace(text=token.text.lower()) if is_lower else token
+
+    @cached_property
+    def _inner_texts(self) -> dict[str, str]:
+        """How each word is written inside a sentence, in lower case if it ever is."""
+        inner = (b for each in self.uses for a, b in pairwise(each) if b.text and a.key != ":")
+        return {t.key: t.text for t in sorted(inner, key=lambda token: token.text.islower())}
+
+    @cached_property
+    def _capitalises_nouns(self) -> bool:
+        nouns = [t.text for each in self.uses for t in each[1:] if t.tag == "noun" and t.text]
+        return 2 * sum(map(str.istitle, nouns)) > len(nouns)
+
+    def compares(self, token: Token) -> bool:
+        """Whether a word's truth rests on an order or a size: "rose", "only"."""
+        return not token.slot and self.language.sense(token.key) == "comparing"
+
+    def is_neutral(self, token: Token) -> bool:
+        """Whether a word only frames a value, and is true whatever that is: "costs", "miles"."""
+        if token.slot or self.compares(token):
+            return False
+        named = self.vocabulary.columns_named(token.key)
+        return self.language.sense(token.key) == "plain" or (token.tag == "noun" and bool(named))
+
+    @cached_property
+    def beside(self) -> dict[str, Counter[str]]:
+        """For a word's stem, how many of its segments say each column, and under "" all."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for sentence in self.uses:
+            for start, _, end, _ in self.parse(sentence).segments:
+                facts = ["", *facts_of(sentence[start:end])]
+                for token in sentence[start:end]:
+                    if self.vocabulary.is_content(token.key):
+                        counts[self.vocabulary.stem(token.key)].update(facts)
+        return dict(counts)
+
+    def is_about(self, key: str, names: Iterable[str]) -> bool:
+        """Whether a word nearly always stands with one of these columns, as "rebounds" does."""
+        own = self.beside.get(self.vocabulary.stem(key), Counter())
+        return own[""] > 1 and any(own[name] >= ALWAYS * own[""] for name in names)
+
+    def is_unsigned(self, name: str) -> bool:
+        """Whether only the words around a number can tell its sign."""
+        is_worked_out = (
+            self.profile.kinds[name] == "number" and len(self.operands.get(name, ())) > 1
+        )
+        return is_worked_out or "size" in self.formats.get(name, ())
+
+    def scales(self, name: str) -> set[str]:
+        """The scales that a number is written in, such as "times 0.01"."""
+        return self._scales[name]
+
+    @cached_property
+    def _scales(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for slot in {token.slot for sentence in self.uses for token in sentence if token.slot}:
+            filters = slot.format or self.formats[slot.name]
+            found[slot.name].add(next((each for each in filters if each.startswith("times")), ""))
+        return found
+
+    def are_bound(self, a: str, b: str) -> bool:
+        """Whether two like values are copied in one sentence wherever both are."""
+        both = self.slotted[a] & self.slotted[b]
+        alike = self.profile.kinds[a] == self.profile.kinds[b] and (a in self.proper) == (
+            b in self.proper
+        )
+        together = self._together.get(frozenset([a, b]), 0)
+        apart = (self.slotted[a] ^ self.slotted[b]).bit_count()
+        if alike and self.profile.kinds[a] == "date" and together:
+            apart *= self.evidence.given(a) != self.evidence.given(b)
+        return a != b and alike and together == both and apart <= NOISE * both.bit_count() / 2
+
+    @cached_property
+    def _together(self) -> dict[frozenset[str], int]:
+        """The examples in which two slots follow each other."""
+        found: dict[frozenset[str], int] = defaultdict(int)
+        for sentence, used in self.uses.items():
+            for pair in pairwise(token.slot.name for token in sentence if token.slot):
+                found[frozenset(pair)] |= used
+        return found
 
     @cached_property
     def uses(self) -> dict[Sentence, int]:
@@ -75,6 +186,24 @@ class Corpus:
                 if token.slot:
                     found[token.slot.name] |= used
         return found
+
+    @cached_property
+    def implied(self) -> dict[str, int]:
+        """The examples in which a slot says each name, itself or by implication."""
+        found = dict.fromkeys(self.profile.kinds, 0)
+        for sentence, used in self.uses.items():
+            for name in facts_of(token for token in sentence if token.slot):
+                found[name] |= used
+        return found
+
+    @cached_property
+    def heads(self) -> frozenset[str]:
+        """The slots that mostly end their noun phrase."""
+        ends = Counter[str]()
+        for token, following in (pair for each in self.uses for pair in pairwise(each)):
+            if token.slot:
+                ends[token.slot.name] += -1 if following.tag in NOMINAL else 1
+        return frozenset(+ends)
 
     @cached_property
     def copied(self) -> frozenset[str]:
@@ -123,7 +252,8 @@ class Corpus:
         return frozenset(found | {word for word in words if stems[word[:-1]] > 1})
 
     def is_answer(self, name: str) -> bool:
-        return not self.profile.labels[name].keys().isdisjoint(("yes", "no"))
+        labels = self.profile.labels[name].keys()
+        return not labels.isdisjoint(("yes", "no")) and name not in self.flags
 
     def is_two_faced(self, tokens: Sentence, name: str) -> bool:
         """Whether some words go with yes and with no, so that a word outside them decides."""

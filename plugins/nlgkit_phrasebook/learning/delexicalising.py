@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Collection
+
+from attrs import evolve
 
 from nlgkit.language import Language
-from nlgkit.records import spell
-from nlgkit_phrasebook.conditions import Condition, Feature, has_value
-from nlgkit_phrasebook.expressions import compile_expression
-from nlgkit_phrasebook.learning.aligning import Aligned
-from nlgkit_phrasebook.learning.codes import close_codes
-from nlgkit_phrasebook.learning.computed import add_computed
+from nlgkit_phrasebook.conditions import Feature, has_value
+from nlgkit_phrasebook.learning.alignment.aligning import Aligned
+from nlgkit_phrasebook.learning.alignment.codes import close_codes
+from nlgkit_phrasebook.learning.alignment.computed import add_computed
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence
-from nlgkit_phrasebook.learning.features import Pair, Profile, gaps, partners, row_features, winners
+from nlgkit_phrasebook.learning.features import Profile, row_features
+from nlgkit_phrasebook.learning.flags import empty_flags, grades, item_flags, itemised
+from nlgkit_phrasebook.learning.partners import Partners, gaps, winners
 from nlgkit_phrasebook.learning.sentences import (
     Text,
-    Token,
     delexicalise,
     facts_of,
     gram_uses,
@@ -27,13 +26,40 @@ from nlgkit_phrasebook.learning.sentences import (
     usual_formats,
     with_stops,
 )
+from nlgkit_phrasebook.learning.statuses import find_statuses
+from nlgkit_phrasebook.learning.tagging import noun_classes, tagged
+from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
-from nlgkit_phrasebook.learning.wording import mark_wording
-from nlgkit_phrasebook.lexicon import BARE, Lexicon
+from nlgkit_phrasebook.learning.wording.implication import Implications
+from nlgkit_phrasebook.learning.wording.marking import mark_wording
+from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import TYPE, Row, label_of
+from nlgkit_phrasebook.settings import NOISE, SUPPORT
 
 
 def make_corpus(aligned: Aligned, language: Language) -> Corpus:
+    corpus, lists = _slotted(aligned, language)
+    implications, rows = Implications(corpus, aligned.parts), corpus.evidence.rows
+    corpus = evolve(corpus, texts=implications.marked(corpus.texts))
+    listed = (cell for name, cell in aligned.parts.items() if corpus.profile.kinds[name] == "list")
+    texts = corpus.texts
+    for name in (name for name, flag in corpus.flags.items() if flag.kind == "grade"):
+        marked = mark_wording(evolve(corpus, texts=texts, statuses={}), [name])
+        said = [row[name] for text, row in zip(marked, rows, strict=True) if _is_sure(text, name)]
+        if len(said) > NOISE * len(texts) and len(set(said)) >= SUPPORT:
+            texts = marked
+    texts = mark_wording(evolve(corpus, texts=texts), _wordable(corpus, {*lists, *listed}))
+    corpus = evolve(corpus, texts=list(map(_typed, implications.marked(texts), rows)))
+    # A column that no text is known to say may still move any word.
+    unsaid = (name for name in corpus.vocabulary.columns if not corpus.said[name])
+    ties = corpus.ties.placed(
+        corpus.uses, corpus.operands, corpus.pairs, {*corpus.statuses, *unsaid}
+    )
+    return evolve(corpus, ties=ties)
+
+
+def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[str]]:
+    """The corpus before any wording is known, and the lists that it says item by item."""
     rows, profile = aligned.rows, Profile.of(aligned.rows)
     mentions = close_codes(aligned.mentions, rows, aligned.texts, profile)
     constants = frozenset(
@@ -42,18 +68,30 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
         if len(labels := profile.labels[name]) == 1 < labels.total()
         if 2 * labels.total() > len(rows) or TYPE in profile.kinds
     )
-    mentions = [[each for each in own if each.name not in constants] for own in mentions]
-    formats, numbers = usual_formats(mentions), profile.named("number")
+    lists = itemised(mentions, profile, rows, aligned.parts.values())
+    mentions = [[each for each in own if each.name not in {*constants, *lists}] for own in mentions]
+    formats = usual_formats(mentions)
     capitals = 2 * sum(text[0].islower() for text in aligned.texts) < len(aligned.texts)
     tokens = (
         delexicalise(*pair, formats, language) for pair in zip(aligned.texts, mentions, strict=True)
     )
+    numbers = profile.named("number")
     texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
+    texts = tagged(texts, rows, profile, formats, language)
 
     entries = {("article", item): article for item, article in aligned.articles.items()}
-    lexicon = Lexicon(language, entries | dict(_noun_classes(texts, rows, profile, language)))
-    pairs = partners(profile, aligned.computed, uses_of(texts), Evidence(rows, lexicon))
-    extra = dict(gaps(pairs, profile, aligned.computed))
+    lexicon = Lexicon(language, entries | dict(noun_classes(texts, rows, profile, language)))
+    evidence = Evidence(rows, lexicon)
+    stored = sorted(profile.kinds.keys() - aligned.computed.keys())
+    vocabulary = Vocabulary(language, stored, profile.named("number", "date"))
+    statuses = find_statuses(texts, profile, evidence, vocabulary, {*aligned.computed, *lists})
+    pairs = Partners(profile, aligned.computed, uses_of(texts), evidence).pairs()
+    flags = dict(empty_flags(mentions, evidence, stored, profile))
+    flags.update(each for name, items in lists.items() for each in item_flags(name, items))
+    flags.update(grades(mentions, profile, stored))
+
+    extra = {name: flag.source for name, flag in flags.items()}
+    extra.update(gaps(pairs, profile, aligned.computed))
     for name, source, member in winners(pairs, profile):
         extra[name], pairs = source, [*pairs, (member, name)]
     for name, source in extra.items():
@@ -63,91 +101,48 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
         Profile.of(rows),
         Evidence(rows, lexicon),
     )
-
     features = row_features(profile, pairs, evidence, computed.keys(), formats.keys())
-    ties = Ties(gram_uses(uses_of(texts)), features, profile.named("number"), evidence)
-    operands = {name: compile_expression(source).names for name, source in computed.items()}
-
-    def implied(texts: list[Text]) -> list[Text]:
-        both = zip(texts, rows, strict=True)
-        return [_implied(text, row, pairs, operands, aligned.parts) for text, row in both]
-
-    texts, topics = mark_wording(implied(texts), ties, profile, [*computed, *constants])
-    texts = [_typed(text, row) for text, row in zip(implied(texts), rows, strict=True)]
-    return Corpus(
+    items = (name for name, flag in flags.items() if flag.kind == "item" and name in profile.kinds)
+    features += [Feature("given", name) for name in items]
+    corpus = Corpus(
         texts,
-        ties,
+        Ties(gram_uses(uses_of(texts)), features, profile.named("number"), evidence),
         profile,
         formats,
         computed,
         pairs,
         aligned.groups,
         constants,
-        topics,
+        vocabulary,
+        statuses,
+        flags,
         aligned.finder.reader,
         capitals,
     )
+    return corpus, lists
 
 
-def _noun_classes(
-    texts: Sequence[Text], rows: Sequence[Row], profile: Profile, language: Language
-) -> Iterator[tuple[tuple[str, str], str]]:
-    """Lexicon entries for names that take no article, and for nouns that the language lacks."""
-    before: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for text, row in zip(texts, rows, strict=True):
-        for previous, token in (pair for sentence in text for pair in pairwise(sentence)):
-            if token.slot and profile.kinds[token.slot.name] not in ("number", "date"):
-                value = row[token.slot.name]
-                if not isinstance(value, tuple) or len(value) == 1:
-                    before[token.slot.name][spell(value)].add(previous.key)
-    noun_class = Lexicon(language, {}).noun_class
-    for values in before.values() if language.has_genders else ():
-        classes = defaultdict(set)
-        for value, words in values.items():
-            for word in words & language.agreeing:
-                classes[word].add(noun_class(value))
-        for value, words in values.items() if len(classes) > 1 else ():
-            agreeing = words & language.agreeing
-            if not agreeing and words & language.prepositions and value[0].isupper():
-                yield ("class", value.casefold()), BARE
-            elif agreeing and not noun_class(value):
-                possible = set.intersection(*(classes[word] - {""} for word in agreeing))
-                # "Dra. Ferrán" shows the class of any "Dra.".
-                head = value.partition(" ")[0] if value[0].isupper() else value
-                found = min(possible) if len(possible) == 1 else f"after {min(agreeing)}"
-                yield ("class", head.casefold()), found
+def _wordable(corpus: Corpus, lists: Collection[str]) -> list[str]:
+    """The names that texts may say in words."""
+    language = corpus.language
+    flags = {name for name, flag in corpus.flags.items() if flag.kind != "grade"}
+    skipped = {*corpus.computed, *corpus.constants, *lists} - flags
+    # "Spayed" agrees with a column of sexes, as "she" does, and says another.
+    skipped.update(
+        feature.name
+        for word in language.gendered & language.pronouns
+        for tie in corpus.ties.of(word)[:1]
+        if (feature := tie.conditions[0].feature).test == "value"
+    )
+    kinds = corpus.profile.kinds
+    return [
+        n for n in sorted(kinds.keys() - skipped) if kinds[n] != "list" and not n.endswith(TYPE)
+    ]
 
 
-def _implied(
-    text: Text,
-    row: Row,
-    pairs: Sequence[Pair],
-    operands: Mapping[str, tuple[str, ...]],
-    parts: Mapping[str, str],
-) -> Text:
-    """Mark what a value says by implication, where the text does not say it otherwise."""
-    said = set(facts_of(token for sentence in text for token in sentence))
-
-    def marked(token: Token, here: frozenset[str]) -> Token:
-        name, also, conditions = token.facts[0], set[str](), token.conditions
-        for pair in (pair for pair in pairs if name in pair):
-            other = pair[pair[0] == name]
-            stored = other in parts or other not in operands
-            if stored and other not in said and label_of(row.get(other)) == label_of(row[name]):
-                also.add(other)
-                conditions |= {Condition(Feature("order", *pair), frozenset("="))}
-        # "£4 more than a year ago" is one way to say last year's price.
-        if len(own := operands.get(name, ())) > 1:
-            also.update(each for each in own if each not in operands)
-        if (cell := parts.get(name)) and all(p in here for p in row if parts.get(p) == cell):
-            also.add(cell)
-        also -= said
-        said.update(also)
-        return token._replace(says=(*token.says, *sorted(also)), conditions=conditions)
-
-    if not (pairs or operands):
-        return text
-    return [tuple(marked(t, facts_of(each)) if t.facts else t for t in each) for each in text]
+def _is_sure(text: Text, name: str) -> bool:
+    words = [token for sentence in text for token in sentence if name in token.says]
+    return bool(words) and not any(token.is_guess for token in words)
 
 
 def _typed(text: Text, row: Row) -> Text:

@@ -8,7 +8,7 @@ from nlgkit.check import words_in
 from nlgkit.dataset import Example
 from nlgkit.language import Language
 from nlgkit.registry import Registry
-from nlgkit_phrasebook.settings import FUNCTION_WORD_SHARE
+from nlgkit_phrasebook.settings import ALWAYS, FUNCTION_WORD_SHARE
 
 # Languages with no plugin are told by their months, since dates are what CLDR gives them.
 _BY_MONTHS = "en de fr es nl it pt cs sk pl sv da nb fi hu ro tr el ru uk bg hr ca id he ar hi th"
@@ -38,20 +38,23 @@ def choose_language(examples: Sequence[Example], code: str, registry: Registry) 
         return sum(score(language)), language.code == "en"
 
     best = max(map(registry.language, registry.names("language")), key=rank, default=None)
+    share = 0.0
     if best and score(best)[1]:
         # One word that every text has, such as "won", may outnumber the rest.
         kinds = sum(word in best.function_words for word in short) / (len(short) or 1)
-        if max(score(best)[0] / (short.total() or 1), kinds, not short) >= FUNCTION_WORD_SHARE:
-            return best
-    if not any(word.isdecimal() for word in words):
-        return registry.language("und")
-    months = {
-        each: _months(registry.language(each)) & letters.keys() for each in _BY_MONTHS.split()
-    }
-    code = max(months, key=lambda each: sum(letters[month] for month in months[each]))
-    return registry.language(code if len(months[code]) > 1 else "und")
+        share = max(score(best)[0] / (short.total() or 1), kinds, not short)
+    found = best if best and share >= FUNCTION_WORD_SHARE else registry.language("und")
+    if share >= ALWAYS or not any(word.isdecimal() for word in words):
+        return found
 
+    def months(language: Language) -> int:
+        names = language.locale.months["format"]
+        # "Set" and "ago" are short for months, and English words too.
+        widths = ["wide"] if found is best else ["wide", "abbreviated"]
+        used = {
+            name.casefold() for each in widths for name in names[each].values()
+        } & letters.keys()
+        return sum(letters[month] for month in used) if len(used) > 1 else 0
 
-def _months(language: Language) -> set[str]:
-    names = language.locale.months["format"]
-    return {name.casefold() for width in ("wide", "abbreviated") for name in names[width].values()}
+    # Italian shares many short words with French, but no month.
+    return max([found, *map(registry.language, _BY_MONTHS.split())], key=months)

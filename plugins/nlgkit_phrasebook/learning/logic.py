@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+
+from attrs import evolve
 
 from nlgkit_phrasebook.book import Choice, Phrase
 from nlgkit_phrasebook.conditions import EMPTY, GIVEN, Condition, Feature
@@ -18,6 +20,12 @@ def conditions_of(tokens: Iterable[Token]) -> Conditions | None:
     return conjoin(each for token in tokens for each in token.conditions)
 
 
+def wishes_of(tokens: Sequence[Token]) -> Conditions | None:
+    """Their conditions with their preferences, or without if those cannot be met."""
+    own = conditions_of(tokens)
+    return own if own is None else conjoin(own.union(*(t.preferences for t in tokens))) or own
+
+
 def opened(phrase: Phrase, labels: Mapping[str, Iterable[str]]) -> Phrase:
     """A phrase whose conditions name the known values that they bar, if they allow new ones."""
 
@@ -30,7 +38,7 @@ def opened(phrase: Phrase, labels: Mapping[str, Iterable[str]]) -> Phrase:
         Choice(tuple(opened(b, labels) for b in p.branches)) if isinstance(p, Choice) else p
         for p in phrase.parts
     )
-    return Phrase(tuple(parts), tuple(map(condition, phrase.conditions)), phrase.says)
+    return evolve(phrase, parts=tuple(parts), conditions=tuple(map(condition, phrase.conditions)))
 
 
 def conjoin(conditions: Iterable[Condition]) -> Conditions | None:
@@ -45,6 +53,8 @@ def _conjoin(conditions: Conditions) -> Conditions | None:
     highs: dict[str, Condition] = {}
     for each in conditions:
         feature = each.feature
+        if each.outcomes == {EMPTY} and not feature.other:
+            feature = Feature("given", feature.name)
         if isinstance(feature.other, str):
             allowed[feature] = each.outcomes & allowed.get(feature, each.outcomes)
         elif ">" in each.outcomes:
@@ -59,6 +69,11 @@ def _conjoin(conditions: Conditions) -> Conditions | None:
         n for f, own in allowed.items() if EMPTY not in own and f.test != "given" for n in f.names
     }
     given |= lows.keys() | highs.keys()
+    for name in [f.name for f, own in allowed.items() if f.test == "given" and own == {EMPTY}]:
+        # Nothing else need be said of an empty cell.
+        for feature in [f for f in allowed if f.test != "given" and name in f.names]:
+            if EMPTY in allowed[feature]:
+                del allowed[feature]
     for name in given:
         if allowed.pop(Feature("given", name), {GIVEN}) == {EMPTY}:
             return None
@@ -83,6 +98,8 @@ def _entails(this: Condition, that: Condition) -> bool:
     a, b = this.feature, that.feature
     if b.test == "given" and a.test != "given":
         return b.name in a.names and GIVEN in that.outcomes and EMPTY not in this.outcomes
+    if a.test == "given" != b.test and this.outcomes == {EMPTY}:
+        return a.name in b.names and EMPTY in that.outcomes
     if isinstance(a.other, str) or isinstance(b.other, str):
         return a == b and this.outcomes <= that.outcomes
     if a.name != b.name or (rising := ">" in this.outcomes) != (">" in that.outcomes):

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nlgkit.language import Language
+from nlgkit.language import Language, Tag
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Format, Slot
 from nlgkit_phrasebook.conditions import Condition
+from nlgkit_phrasebook.learning.alignment.mentions import Mention
 from nlgkit_phrasebook.learning.evidence import bits
-from nlgkit_phrasebook.learning.mentions import Mention
 from nlgkit_phrasebook.tokens import is_word, key_of, split
 
 START, END = "(start)", "(end)"
@@ -31,6 +31,10 @@ class Token(NamedTuple):
     conditions: frozenset[Condition] = frozenset()
     # No column backs it.
     claim: bool = False
+    tag: Tag = ""
+    # Only its place suggests that it says its column.
+    is_guess: bool = False
+    preferences: frozenset[Condition] = frozenset()
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -44,6 +48,10 @@ Gram: TypeAlias = tuple[str, ...]
 
 def facts_of(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(name for token in tokens for name in token.facts)
+
+
+def slots_of(tokens: Iterable[Token]) -> set[str]:
+    return {token.slot.name for token in tokens if token.slot}
 
 
 def padded(sentence: Sentence) -> Gram:
@@ -143,7 +151,9 @@ def _starts_sentence(
 ) -> bool:
     token, last = tokens[at], at - 1
     if token.key[0] == "\n":
-        return True
+        # "Dear parents," is no sentence without the line that follows it.
+        following = tokens[at + 1].text[:1] if at + 1 < len(tokens) else ""
+        return not (tokens[last].key == "," and following.islower())
     if tokens[last].key.startswith("</") and token.key[0] == "<":
         return True
     while last and tokens[last].key in _CLOSERS:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from math import log
 
 from nlgkit_phrasebook.conditions import EMPTY, Feature
 from nlgkit_phrasebook.learning.evidence import Evidence, Tie
-from nlgkit_phrasebook.learning.sentences import Gram
-from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, facts_of
+from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import is_word
 
 # An explanation this close to the best cannot be told from it.
@@ -21,7 +23,10 @@ class Ties:
         features: Sequence[Feature],
         numbers: Sequence[str],
         evidence: Evidence,
+        near: Mapping[str, set[str]] | None = None,
     ) -> None:
+        """`near` gives the columns that each word is likely to be about. By default, any."""
+        self._near = near
         self.grams, self.features, self.evidence = grams, features, evidence
         self._numbers = numbers
         self._found: dict[str, list[Tie]] = {}
@@ -34,8 +39,53 @@ class Ties:
             self._found[key] = self._explain(key, used) if testable else []
         return self._found[key]
 
-    def strongest(self, key: str) -> float:
-        return max((tie.surprise for tie in self.of(key)), default=0)
+    def placed(
+        self,
+        uses: Iterable[Sentence],
+        operands: Mapping[str, Collection[str]],
+        pairs: Sequence[tuple[str, str]],
+        anywhere: Collection[str],
+    ) -> Ties:
+        """These ties, once it is known what each sentence says. Any may be about `anywhere`."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for sentence in uses:
+            names = set(facts_of(sentence))
+            names = names.union(*(operands.get(name, ()) for name in names))
+            names = names.union(*(pair for pair in pairs if names.intersection(pair)))
+            names.update(name for name, own in operands.items() if names.issuperset(own))
+            for key in {token.key for token in sentence}:
+                counts[key].update(["", *(names or self._everything)])
+        near = {
+            key: {*anywhere, *(name for name, count in own.items() if count >= USUALLY * own[""])}
+            for key, own in counts.items()
+        }
+        return Ties(self.grams, self.features, self._numbers, self.evidence, near)
+
+    def near(self, key: str) -> set[str]:
+        """The columns that a word is likely to be about."""
+        return self._everything if self._near is None else set(self._near.get(key, ()))
+
+    @property
+    def _everything(self) -> set[str]:
+        return {*self._numbers, *(feature.name for feature in self.features)}
+
+    def _weighed(self, key: str, tie: Tie) -> Tie:
+        """Of the many columns that a sentence does not speak of, some fit it by chance."""
+        if self._near is None or not tie.conditions:
+            return tie
+        feature, language = tie.conditions[0].feature, self.evidence.lexicon.language
+        is_near = not self._near.get(key, set()).isdisjoint(feature.names)
+        # An empty cell is not there to be spoken of, and agreement reaches across sentences.
+        is_near |= (
+            tie.conditions[0].outcomes in ({EMPTY}, {"zero"}, {"0"})
+            or key in language.agreeing | language.gendered | language.pronouns
+        )
+        luck = 0 if is_near or feature.test == "class" else log(len(self.features))
+        is_plain = language.sense(key) == "plain" or (
+            key in language.auxiliaries and feature.test == "value"
+        )
+        luck += WEAK / 2 * is_plain
+        return tie._replace(surprise=tie.surprise - luck)
 
     def _explain(self, key: str, used: int) -> list[Tie]:
         evidence, language = self.evidence, self.evidence.lexicon.language
@@ -48,6 +98,7 @@ class Ties:
         ]
         if key not in language.function_words:
             ties += [self._band(name, used, scope) for name in self._numbers]
+        ties = [self._weighed(key, each) for each in ties]
         ties = sorted((t for t in ties if t.surprise > STRONG), key=lambda tie: -tie.surprise)
         kept: list[Tie] = []
         for tie in ties[: 4 * _MOST]:
@@ -68,7 +119,9 @@ class Ties:
                 rest = self._band(feature.name, used, scope)
             else:
                 rest = self._tie(feature, used, scope)
-            if tie.surprise >= _CLOSE * ties[0].surprise or rest.surprise > STRONG:
+            is_proxy = kept and feature.test == "given" and EMPTY not in tie.conditions[0].outcomes
+            is_close = tie.surprise >= _CLOSE * ties[0].surprise and not is_proxy
+            if is_close or self._weighed(key, rest).surprise > STRONG:
                 kept.append(tie)
                 scope &= tie.holds
         return kept

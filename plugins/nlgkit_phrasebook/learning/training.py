@@ -16,30 +16,32 @@ from nlgkit.learner import Context
 from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Book, Phrase, Template
 from nlgkit_phrasebook.conditions import EMPTY, has_value
-from nlgkit_phrasebook.learning.aligning import align
-from nlgkit_phrasebook.learning.claims import Claims
+from nlgkit_phrasebook.learning.alignment.aligning import Aligned, align
+from nlgkit_phrasebook.learning.alignment.computed import add_computed, new_name
 from nlgkit_phrasebook.learning.columns import learn_columns
+from nlgkit_phrasebook.learning.conditioning.claims import Claims
+from nlgkit_phrasebook.learning.conditioning.preconditions import Preconditions
+from nlgkit_phrasebook.learning.conditioning.preferences import Preferences
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.costs import Costs
 from nlgkit_phrasebook.learning.delexicalising import make_corpus
-from nlgkit_phrasebook.learning.drafts import (
+from nlgkit_phrasebook.learning.flags import named_lists
+from nlgkit_phrasebook.learning.generalisation.costs import Costs
+from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
+from nlgkit_phrasebook.learning.generalisation.drafts import (
     Draft,
     attested,
     house_style,
     usable,
     usual_places,
     with_months,
-    without_claims,
 )
-from nlgkit_phrasebook.learning.generalising import Generaliser, IsNeeded
+from nlgkit_phrasebook.learning.generalisation.generalising import Generaliser
+from nlgkit_phrasebook.learning.generalisation.pruning import prune
+from nlgkit_phrasebook.learning.generalisation.swapping import Swaps
 from nlgkit_phrasebook.learning.logic import opened
-from nlgkit_phrasebook.learning.preconditions import Preconditions
-from nlgkit_phrasebook.learning.pruning import prune
 from nlgkit_phrasebook.learning.sentences import facts_of
-from nlgkit_phrasebook.learning.shapes import Shapes
-from nlgkit_phrasebook.learning.swapping import Swaps
 from nlgkit_phrasebook.rows import TYPE, Layout, Row
-from nlgkit_phrasebook.settings import MOST_DONORS, MOST_EXAMPLES, SUPPORT
+from nlgkit_phrasebook.settings import MOST_DONORS, MOST_EXAMPLES, SUPPORT, USUALLY
 from nlgkit_phrasebook.syntax import ordered
 
 
@@ -66,12 +68,16 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
     layout = Layout.of([each.records for each in examples])
     rows = [layout.read(each.records)[0] for each in examples]
     chosen = _sample(rows, context.seed)
-    aligned = align([rows[n] for n in chosen], [examples[n].text for n in chosen], language)
+    aligned = _align([rows[n] for n in chosen], [examples[n].text for n in chosen], language)
     next(stages)
     corpus = make_corpus(aligned, language)
     next(stages)
     preconditions, claims = Preconditions(corpus), Claims(corpus)
-    judged = {s: with_months(claims.mark(preconditions.attach(s)), corpus) for s in corpus.uses}
+    preferences = Preferences(corpus)
+    judged = {
+        each: with_months(preferences.attach(claims.mark(preconditions.attach(each))), corpus)
+        for each in corpus.uses
+    }
     corpus = evolve(corpus, texts=[[judged[each] for each in text] for text in corpus.texts])
     next(stages)
     templates, lost = _templates(corpus, claims)
@@ -89,9 +95,22 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
         "" if is_unspaced(aligned.texts[0]) else " ",
     )
     given = corpus.evidence.given
-    rates = {name: corpus.said[name].bit_count() / given(name).bit_count() for name in columns}
+    rates = {
+        name: corpus.said.get(name, 0).bit_count() / (given(name).bit_count() or 1)
+        for name in columns
+    }
     telling = sum(any(map(facts_of, text)) or TYPE in columns for text in corpus.texts)
     return Learned(book, telling, list(_unused(lost)), rates)
+
+
+def _align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
+    """Align the texts, with each list of codes in its words."""
+    sources, parts = {}, {}
+    for column, source in list(named_lists(rows, texts, language)):
+        name = new_name(f"{column}_words", {key for row in rows for key in row})
+        rows, sources[name], parts[name] = add_computed(rows, name, source), source, column
+    aligned = align(rows, texts, language)
+    return aligned._replace(computed=sources | aligned.computed, parts=parts | aligned.parts)
 
 
 def _sample(rows: Sequence[Row], seed: int) -> list[int]:
@@ -110,32 +129,34 @@ def _sample(rows: Sequence[Row], seed: int) -> list[int]:
 
 def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Draft]]:
     """The templates in the order that texts have them, and the sentences that made none."""
-    shapes = Shapes(corpus)
-    costs = Costs(corpus, shapes)
+    cuts, costs = Cuts(corpus), Costs(corpus)
     drafts = attested(corpus, costs)
-    swaps = Swaps([each.sentence for each in drafts[:MOST_DONORS]], corpus, shapes, costs)
-    generaliser = Generaliser(shapes, swaps, corpus.capitals)
-    clean, lost = usable(drafts, corpus, shapes, claims, costs)
+    swaps = Swaps([each.sentence for each in drafts[:MOST_DONORS]], corpus, costs)
+    generaliser = Generaliser(cuts, swaps, corpus.capitals)
+    clean, lost = usable(drafts, corpus, cuts, claims, costs)
 
-    def generalise(draft: Draft, is_needed: IsNeeded) -> Phrase | None:
-        sentence = without_claims(draft.sentence, shapes, claims) or draft.sentence
-        return generaliser.phrase(sentence, is_needed)
-
-    usual = usual_places(corpus.texts, True) | usual_places(corpus.texts, False)
+    usual = usual_places(corpus.texts)
     constants = [has_value(name, *corpus.profile.labels[name], EMPTY) for name in corpus.constants]
     placed = []
-    for draft, phrase in prune(clean, generalise):
+    for draft, phrase in prune(clean, generaliser.phrase):
         if draft.opens:
             says = (*[TYPE] * (TYPE in corpus.said), *phrase.says)
-            phrase = Phrase(phrase.parts, ordered([*phrase.conditions, *constants]), says)
+            phrase = evolve(phrase, conditions=ordered([*phrase.conditions, *constants]), says=says)
         place = fmean([usual[name] for name in facts_of(draft.sentence)] or [0])
-        placed.append((draft, (place + draft.place) / 2, phrase, False))
+        placed.append((draft, (4 * place + draft.place) / 5, phrase, False))
     for draft in house_style(corpus):
         if fixed := generaliser.phrase(draft.sentence, lambda _: True):
             placed.append((draft, draft.place, fixed, True))
             lost = [each for each in lost if each.sentence != draft.sentence]
     placed = [(d, at, opened(p, corpus.profile.labels), always) for d, at, p, always in placed]
-    placed.sort(key=lambda each: (not each[0].opens, each[1], each[0].cost))
+
+    def order(each: tuple[Draft, float, Phrase, bool]) -> tuple[bool, float, float]:
+        """A line of its own at the end, such as a signature, follows all the running text."""
+        draft, place, _, _ = each
+        closes = draft.sentence[0].key[0] == "\n" and draft.place > USUALLY
+        return not draft.opens, 2 + draft.place if closes else place, draft.cost
+
+    placed.sort(key=order)
     return [
         Template(
             phrase, "first" if draft.opens else "later", round(draft.cost, 2), draft.after, always

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from nlgkit.records import String, plain_value
-from nlgkit_phrasebook.learning.aligning import align
-from nlgkit_phrasebook.learning.computed import add_computed
+from nlgkit_phrasebook.learning.alignment.aligning import align
+from nlgkit_phrasebook.learning.alignment.computed import add_computed
 
 
 def typed(cells):

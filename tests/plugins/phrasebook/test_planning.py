@@ -11,7 +11,7 @@ from nlgkit_phrasebook.book import Book, Choice, Column, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Checklist, has_value
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.planning import Planner, Situation
-from nlgkit_phrasebook.settings import EDIT_COST, PREFERRED_COST, REQUIRED_COST
+from nlgkit_phrasebook.settings import DROP_COST, EDIT_COST, PREFERRED_COST, REQUIRED_COST
 
 NAMES = "abcd"
 TRUE, FALSE = has_value("x", "yes"), has_value("x", "no")
@@ -37,7 +37,8 @@ def true_forms(phrase, given):
         if isinstance(part, Slot):
             ways = [(0, part.name)] * (part.name in given)
         else:
-            ways = [*true_forms(part.branches[0], given), (EDIT_COST, "")]
+            ways = true_forms(part.branches[0], given)
+            ways.append((DROP_COST if ways else EDIT_COST, ""))
         forms = [(a + b, x + y) for a, x in forms for b, y in ways]
     return forms
 

@@ -67,7 +67,7 @@ def test_new_names_are_copied_exactly(mugs, value):
     [
         ("colour", "Fenn is a mug, made in Hull and sold at £1.38."),
         ("price", "Fenn is a pink mug, made in Hull."),
-        ("town", "Fenn is a pink mug and sold at £1.38."),
+        ("town", "Fenn is a pink mug, sold at £1.38."),
     ],
 )
 def test_an_empty_cell_leaves_nothing_dangling(mugs, missing, text):

@@ -1,0 +1,1 @@
+"""Finding the mentions of each value in the texts, and the formats that wrote them."""

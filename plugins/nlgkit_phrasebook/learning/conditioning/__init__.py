@@ -1,0 +1,1 @@
+"""Deciding where each word is true, and which words nothing accounts for."""

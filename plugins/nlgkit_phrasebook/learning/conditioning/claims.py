@@ -1,0 +1,269 @@
+"""Finding the words that nothing accounts for: claims that no column backs."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import groupby
+
+from nlgkit_phrasebook.formats.numbers import write_duration
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.grammar import VERBAL
+from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, facts_of, padded
+from nlgkit_phrasebook.rows import TYPE
+from nlgkit_phrasebook.settings import ALWAYS, NOISE, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
+from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
+
+
+class Claims:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._ties, self._language = corpus, corpus.ties, corpus.language
+        self._size = size = len(corpus.texts)
+        self._least = max(min(2, size), min(SUPPORT, size / 30))
+        # The values that belong in slots, by their first word.
+        self._values: dict[str, set[Gram]] = defaultdict(set)
+        for name in corpus.copied:
+            kind = corpus.profile.kinds[name]
+            for label in corpus.profile.labels[name] if kind != "number" else ():
+                for item in label.split(", ") if kind == "list" else [label]:
+                    if (keys := tuple(keys_of(item, self._language))) and not self._is_common(keys):
+                        self._values[keys[0]].add(keys)
+        # "Hour" with no slot before it counts something in words that were not understood.
+        timed = any(
+            "duration" in str(key) for key in [*corpus.formats.values(), *corpus.ties.grams]
+        )
+        lengths = (
+            write_duration(Decimal(n), "long", " ", self._language) for n in (60, 120) * timed
+        )
+        self._units = {(each or "").partition(" ")[2].casefold() for each in lengths}
+        # What stands in the places of numbers, and of words in a noun phrase.
+        self._numerals: dict[Gram, set[str]] = defaultdict(set)
+        self._modifiers: dict[Gram, Counter[str]] = defaultdict(Counter)
+        self._counted: set[str] = set()
+        for sentence, used in corpus.uses.items():
+            keys = padded(sentence)
+            for at, (before, key, after) in enumerate(zip(keys, keys[1:], keys[2:], strict=False)):
+                slot = sentence[at].slot
+                if self.is_numeral(key):
+                    self._numerals[before, after].add(key)
+                elif frame := self._noun_phrase(before, key, after):
+                    self._modifiers[frame][key] += used.bit_count()
+                if self.is_numeral(key) or (slot and corpus.profile.kinds[slot.name] == "number"):
+                    words = (each for each in keys[at + 2 : at + 4] if is_word(each))
+                    if corpus.vocabulary.is_content(unit := next(words, "")):
+                        self._counted.add(corpus.vocabulary.stem(unit))
+
+    def mark(self, sentence: Sentence) -> Sentence:
+        keys, claims = padded(sentence), set[int]()
+        # So few rows are like this one that its words cannot be expected to recur.
+        conditions = [each for token in sentence for each in token.conditions]
+        relations = (
+            c
+            for c in conditions
+            if (c.feature.test in ("order", "sign") and isinstance(c.feature.other, str))
+            or (c.feature.test == "value" and c.feature.name in self._corpus.statuses)
+        )
+        alike = self._corpus.evidence.holding(relations)
+        unusual = 0 < alike.bit_count() <= min(SUPPORT, max(self._size > 2, self._size / 5))
+        if alike.bit_count() > 1 and any(self._corpus.used(t.key) == alike for t in sentence):
+            unusual = False  # they have their word, so any other is a remark
+        # A rare type of input has few texts for its words to recur in.
+        typed = self._corpus.evidence.holding(c for c in conditions if c.feature.name == TYPE)
+        support = max(self._least, SUPPORT_SHARE * typed.bit_count())
+        for clause in self._clauses(sentence):
+            backed = any(sentence[at].slot or sentence[at].says for at in clause)
+            claims.update(
+                at
+                for at in clause
+                if self._is_claim(sentence[at], keys[at:], backed, unusual, support)
+            )
+        claims.update(at for at in range(len(sentence)) if self._compares_nothing(sentence, at))
+        for at, token in enumerate(sentence):
+            # In "low-priced", "low" is no copy of a rating.
+            if token.slot and keys[at + 2 : at + 3] == ("-",) and at + 2 < len(sentence):
+                head = sentence[at + 2]
+                others = self._corpus.copied & set(head.says) - {token.slot.name}
+                if others and not head.slot and token.slot.name not in self._corpus.computed:
+                    claims.update(range(at, at + 3))
+            for value in () if token.says else self._values.get(token.key, ()):
+                if keys[at + 1 : at + 1 + len(value)] == value:
+                    claims.update(range(at, at + len(value)))
+        return tuple(t._replace(claim=True) if at in claims else t for at, t in enumerate(sentence))
+
+    def remarks(self, sentence: Sentence) -> dict[int, bool]:
+        """The words that other texts do without and no column explains, by their places.
+
+        Each is true if it describes, and so may go even where no text shows the join.
+        """
+        corpus, found = self._corpus, {}
+        for at, token in enumerate(sentence):
+            if (
+                token.says
+                or not corpus.vocabulary.is_content(token.key)
+                or self._ties.of(token.key)
+            ):
+                continue
+            if corpus.compares(token) and token.tag not in ("adjective", "adverb"):
+                continue
+            # "Net" is no remark where "income" never goes without it.
+            head = (
+                sentence[at + 1 : at + 2]
+                if self._language.adjectives_first
+                else sentence[at - 1 : at]
+            )
+            if head and is_word(head[0].key) and self._is_collocation(token.key, head[0].key):
+                continue
+            named = corpus.vocabulary.columns_named(token.key)
+            if not named.isdisjoint(facts_of(sentence)):
+                continue
+            is_unit = any(each.tag == "number" for each in sentence[max(0, at - SUPPORT) : at])
+            if (
+                is_unit
+                and sentence[at - 1].tag != "number"
+                and self._corpus.used(token.key).bit_count() > 1
+            ):
+                continue
+            if not corpus.is_neutral(token) and self._rate(token.key) < (
+                OFTEN if is_unit else ALWAYS
+            ):
+                tells_order = corpus.compares(token) and token.tag != "adverb"
+                is_kind = token.tag == "noun" and at and sentence[at - 1].slot
+                describes = token.tag in ("adjective", "adverb") or bool(is_kind)
+                found[at] = describes and not (tells_order or is_unit)
+        return found
+
+    def _compares_nothing(self, sentence: Sentence, at: int) -> bool:
+        """Whether a word of order or degree has no figure to rest on: "came from a set [down]"."""
+        token, corpus = sentence[at], self._corpus
+        if token.key in self._language.negations and not (token.says or token.conditions):
+            # "Missed no lesson" is not for every row, though nothing shows which it is for.
+            start, _, end, _ = corpus.parse(sentence).segment_at(at)
+            used = corpus.used(*(each.key for each in sentence[at : at + 2]))
+            is_loose = not any(each.says or each.conditions for each in sentence[at:end])
+            return is_loose and used.bit_count() < OFTEN * self._size
+        if token.says or not corpus.compares(token):
+            return False
+        if token.tag in VERBAL:
+            # "Fell from {a} to {b}", where no order of the two is known.
+            start, _, end, _ = corpus.parse(sentence).segment_at(at)
+            numbers = {t.slot.name for t in sentence[start:end] if t.slot and t.tag == "number"}
+            paired = numbers & {name for pair in corpus.pairs for name in pair}
+            is_loose = len(numbers) > 1 and not paired and not numbers & corpus.computed.keys()
+            return is_loose and not token.conditions and self._rate(token.key) < OFTEN
+        if token.tag not in ("adverb", "particle"):
+            return False
+        near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
+        is_backed = any(each.tag == "number" or (each.says and not each.slot) for each in near)
+        return not (is_backed or self._ties.of(token.key) or self._rate(token.key) >= OFTEN)
+
+    def _is_collocation(self, key: str, head: str) -> bool:
+        used = self._corpus.used
+        both = (used(key, head) | used(head, key)).bit_count()
+        return both > 1 and both >= USUALLY * used(head).bit_count()
+
+    def is_numeral(self, key: str) -> bool:
+        language = self._language
+        if key in language.function_words or key in language.number_words(1):
+            return False
+        return key[0].isdecimal() or self._corpus.numerals.is_number_word(key)
+
+    def _rate(self, key: str) -> float:
+        """The share of the texts that have a word, among those whose rows allow it."""
+        holds = self._corpus.evidence.everyone
+        for tie in self._ties.of(key):
+            holds &= tie.holds
+        return (self._corpus.used(key) & holds).bit_count() / (holds.bit_count() or 1)
+
+    def _is_common(self, value: Gram) -> bool:
+        """Whether a value is also an ordinary word of these texts."""
+        words = [key for key in value if key not in self._language.function_words and is_word(key)]
+        count = self._corpus.used(*words[:1]).bit_count() if len(words) == 1 else 0
+        return not words or count > min(self._size / 2, max(SUPPORT, self._size / 6))
+
+    def _clauses(self, sentence: Sentence) -> Iterator[list[int]]:
+        breaks = CLAUSE_ENDS - {":", "."} | self._language.conjunctions
+        places = range(len(sentence))
+        return (list(run) for _, run in groupby(places, lambda at: sentence[at].key in breaks))
+
+    def _is_claim(
+        self, token: Token, around: Gram, backed: bool, unusual: bool, support: float
+    ) -> bool:
+        """`around` starts with the token before this one."""
+        key, language = token.key, self._language
+        if token.slot and token.slot.name in self._corpus.computed:
+            # A computed value in a place where no other text has it may fit by chance.
+            used = self._corpus.used
+            places = used(*around[:2]) | used(*around[1:3])
+            return places.bit_count() == 1 and used(key).bit_count() > 2 * SUPPORT
+        if token.slot and not token.slot.again and {"first", "last"} & set(token.slot.format):
+            # Where texts give a name whole, a word of it does not say it.
+            whole = self._corpus.slotted[token.slot.name].bit_count()
+            return self._corpus.used(key).bit_count() < NOISE * whole
+        if token.slot or not is_word(key):
+            return False
+        ties, count = self._ties.of(key), self._corpus.used(key).bit_count()
+        tied = [tie.conditions[0].feature for tie in ties]
+        personal = key in language.gendered and key not in language.agreeing - language.pronouns
+        if personal and not any(feature.test in ("value", "class") for feature in tied):
+            return True
+        counts = any(self._corpus.profile.kinds[name] == "number" for name in token.says)
+        if key in language.amounts and not (tied or counts) and self._rate(key) < OFTEN:
+            return True
+        if token.says and (count > 1 or not key[0].isdecimal()):
+            # Among many texts, a word of one is a slip or a remark.
+            return count < support / 10
+        before, _, after = (*around, "", "")[:3]
+        is_amount = key not in language.articles or not (before[0] == "{" or before.isdecimal())
+        if (
+            key in language.number_words(1)
+            and is_amount
+            and not (tied and key not in language.articles)
+        ):
+            unit = self._corpus.vocabulary.stem(after)
+            return (
+                unit in self._counted
+                and self._corpus.used(key, after).bit_count() < OFTEN * self._size
+            )
+        if key in language.function_words:
+            return False
+        if key in self._units and before[0] != "{":
+            return True
+        if not backed and (count < min(2, self._size) or self._rate(key) < OFTEN):
+            return True
+        if backed and self._corpus.is_neutral(token) and count >= support / 10:
+            return False
+        # A rare verb such as "overcame" keeps to the very orders that it was seen with.
+        is_ordered = any(
+            c.feature.test == "order" and c.feature.other in self._corpus.said
+            for c in token.conditions
+        )
+        if backed and is_ordered and token.tag in VERBAL and self._corpus.compares(token):
+            return count < support / 10
+        if count < support and not (ties and self._rate(key) > USUALLY):
+            plain = before == START or (token.text.islower() and before not in language.articles)
+            # "It [still] tied the poll": the verb is the word before the object.
+            is_adverb = self._corpus.used(after).bit_count() < support and any(
+                each in language.articles for each in around[3:4]
+            )
+            if not (unusual and plain) or is_adverb or self.is_numeral(key):
+                return True
+        if self.is_numeral(key):
+            return len(self._numerals[before, after]) > 1 or self._rate(key) < OFTEN
+        # What is known of one name, such as its make's usual body, is no fact of the row.
+        lore = tied and tied[0].test == "value" and tied[0].name in self._corpus.proper
+        if lore and language.function_words and not language.has_genders:
+            return True
+        rivals = self._modifiers.get(self._noun_phrase(before, key, after), Counter())
+        return not ties and len(rivals) >= SUPPORT and 2 * rivals[key] < rivals.total()
+
+    def _noun_phrase(self, before: str, key: str, after: str) -> Gram:
+        """The frame of a word inside a noun phrase, as "oak" is in "a {colour} oak table"."""
+        corpus, language = self._corpus, self._language
+        if key.isalpha() and key not in language.function_words and language.adjectives_first:
+            if before in language.articles and after[1:-1] in corpus.copied:
+                return "", after
+            modified = before[1:-1] in corpus.copied - corpus.proper
+            if modified and after.isalpha() and after not in language.function_words:
+                return before, after
+        return ()

@@ -1,0 +1,200 @@
+"""Giving each token its preconditions. They start tight, and evidence frees them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
+from nlgkit_phrasebook.learning.conditioning.relations import Relations
+from nlgkit_phrasebook.learning.conditioning.situations import Situations
+from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
+from nlgkit_phrasebook.learning.logic import NEW
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded, slots_of
+from nlgkit_phrasebook.learning.terms import is_header
+from nlgkit_phrasebook.settings import MOST_STATUSES, NOISE, STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.tokens import is_word
+
+# Pairs of words are tested against columns with at most this many values.
+_MOST_CODES = 12
+
+
+class Preconditions:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._evidence, self._ties = corpus, corpus.evidence, corpus.ties
+        self._relations = relations = Relations(corpus)
+        self._situations, self._ranges = Situations(corpus, relations), Ranges(corpus, relations)
+        worded = [
+            token for sentence in corpus.uses for token in sentence if token.says and not token.slot
+        ]
+        self._worded = {token.key for token in worded}
+        in_words, labels = {name for token in worded for name in token.says}, corpus.profile.labels
+        self._codes = [
+            Feature("value", name)
+            for name in corpus.profile.named("category")
+            if 1 < len(labels[name]) < _MOST_CODES and 2 * labels[name].total() > len(corpus.texts)
+            if name in in_words or name not in corpus.formats
+        ]
+        self._pairs: dict[Gram, list[Condition]] = {}
+        self._likes: dict[str, dict[str, frozenset[str]]] = {}
+
+    def attach(self, sentence: Sentence) -> Sentence:
+        found, copied = [set(token.conditions) for token in sentence], slots_of(sentence)
+        for at, condition in chain(
+            self._situations.conditions(sentence), self._ranges.conditions(sentence)
+        ):
+            name = condition.feature.name
+            if name not in copied or name in self._corpus.statuses or self._restricts(condition):
+                found[at].add(condition)
+        said = {
+            name: self._of_wording(sentence, name)
+            for name in {n for t in sentence if not t.slot for n in t.says}
+        }
+        spoken = self._relations.of(set(facts_of(sentence)))
+        for at, token in enumerate(sentence):
+            if token.slot:
+                found[at].update(self._of_slot(sentence, at, token.slot.name))
+            else:
+                own = list(self._of_word(token, spoken))
+                # A unit goes with its format, which has a range of its own.
+                if (
+                    at
+                    and (slot := sentence[at - 1].slot)
+                    and len(self._corpus.scales(slot.name)) > 1
+                ):
+                    own = [
+                        c for c in own if c.feature.name != slot.name or c.feature.test != "order"
+                    ]
+                found[at].update(*(said[name] for name in token.says), own)
+                found[at].update(self._of_pair(sentence[at - 1], token) if at else ())
+        return tuple(
+            t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
+        )
+
+    def _of_word(self, token: Token, spoken: list[Feature]) -> Iterator[Condition]:
+        """What a word depends on anywhere. One that says a column is explained by that column."""
+        ties = [tie for tie in self._ties.of(token.key) if self._restricts(tie.conditions[0])]
+        # "Fell" is about the figures beside it, though others may fall with them.
+        if any(each.test == "order" for each in spoken):
+            orders = (t for t in ties if t.conditions[0].feature.other in self._corpus.said)
+            others = [t for t in orders if t.conditions[0].feature not in spoken]
+            ties = [t for t in ties if t not in others]
+        own = max(
+            (t.surprise for t in ties if t.conditions[0].feature.name in token.says), default=0
+        )
+        for tie in ties:
+            stronger = tie.surprise > own + WEAK and (own or tie is ties[0])
+            if not token.says or stronger or tie.conditions[0].feature.name in token.says:
+                yield from tie.conditions
+
+    def _restricts(self, condition: Condition) -> bool:
+        """Whether a condition on a copied column does more than list its known values."""
+        corpus, feature = self._corpus, condition.feature
+        if feature.test != "value" or not corpus.slotted[feature.name]:
+            return True
+        if corpus.profile.kinds[feature.name] == "string" or feature.name in corpus.proper:
+            return 2 * len(condition.outcomes) <= len(corpus.profile.labels[feature.name])
+        copied = self._evidence.seen(feature, corpus.slotted[feature.name], self._evidence.everyone)
+        return len(copied) < 2 or not condition.outcomes >= copied
+
+    def _of_pair(self, before: Token, token: Token) -> list[Condition]:
+        """ "Rose" fits any row where something rose, but "revenue rose" does not."""
+        if token.says or before.says or not is_word(token.key):
+            return []
+        if (pair := (before.key, token.key)) not in self._pairs:
+            evidence, used = self._evidence, self._corpus.used(*pair)
+            content = any(
+                is_word(key) and key not in self._corpus.language.function_words for key in pair
+            )
+            is_wording = content or all(map(is_word, pair))
+            codes = self._codes if is_wording and used.bit_count() > SUPPORT else []
+            self._pairs[pair] = [
+                tie.conditions[0]
+                for feature in codes
+                if (tie := evidence.tie(feature, used, evidence.everyone)).surprise
+                > STRONG + (1 if content else WEAK)
+                if evidence.is_narrow(feature, tie, evidence.everyone)
+                and self._restricts(tie.conditions[0])
+            ]
+        return self._pairs[pair]
+
+    def _of_wording(self, sentence: Sentence, name: str) -> list[Condition]:
+        """Words say the values that this very sentence was used for, or else their range."""
+        corpus, evidence, feature = self._corpus, self._evidence, Feature("value", name)
+        places = [at for at, token in enumerate(sentence) if name in token.says]
+        ranged = (c.feature for at in places for c in sentence[at].conditions)
+        if corpus.profile.kinds[name] in ("number", "date") and any(
+            name in each.names for each in ranged
+        ):
+            return []
+        given = evidence.given(name)
+        seen = evidence.seen(feature, corpus.uses[sentence], given)
+        # A writer's slip is outvoted by the others who used the same words.
+        same = corpus.wordings[name, wording_of(sentence, name, corpus.language)]
+        keys = padded(sentence)
+        if corpus.is_two_faced(sentence, name):
+            same &= corpus.used(*keys[places[0] : places[0] + 2])
+        # "A customer rating" names the column, and the words for its value were missed.
+        if (
+            corpus.profile.kinds[name] != "number"
+            and not corpus.is_answer(name)
+            and all(
+                is_header(name, key) or key in corpus.language.function_words
+                for key in (sentence[at].key for at in places)
+            )
+        ):
+            seen -= evidence.seen(feature, corpus.slotted[name], given)
+        votes = {o: (own & same).bit_count() for o, own in evidence.outcomes(feature).items()}
+        bar = max(votes.values()) * (0.5 if corpus.is_answer(name) else NOISE)
+        seen &= {outcome for outcome, count in votes.items() if count >= bar}
+        for at in places:
+            for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]):
+                if (used := corpus.used(*gram)).bit_count() > 2 * SUPPORT:
+                    seen &= evidence.seen(feature, used, given)
+        return [Condition(feature, seen)]
+
+    def _of_slot(self, sentence: Sentence, at: int, name: str) -> Iterator[Condition]:
+        """A known category stands only where it, or its like, stood."""
+        corpus, key = self._corpus, sentence[at].key
+        if corpus.profile.kinds[name] not in ("category", "string") or not corpus.profile.repeats(
+            name
+        ):
+            return
+        # With a few rows for each of many names, any word happens to shun some.
+        values = len(corpus.profile.labels[name])
+        if corpus.language.function_words and MOST_STATUSES < values > len(corpus.texts) / 3:
+            return
+        if key not in self._likes:
+            self._likes[key] = self._find_likes(name, key)
+        feature, likes, keys = Feature("value", name), self._likes[key], padded(sentence)
+        for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]) if likes else ():
+            seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
+            allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
+            # A new name is like most names, where a plugin sees to agreement.
+            is_open = name in corpus.proper and corpus.language.function_words
+            if is_open and 2 * len(allowed) > len(likes):
+                allowed |= {NEW}
+            if not allowed >= likes.keys():
+                yield Condition(feature, allowed)
+
+    def _find_likes(self, name: str, key: str) -> dict[str, frozenset[str]]:
+        """For each value, those that no word by its slot tells from it. Empty if that is all."""
+        evidence, feature, scope = self._evidence, Feature("value", name), self._corpus.used(key)
+        splits = set()
+        for gram, used in self._ties.grams.items():
+            if len(gram) != 2 or key not in gram or used.bit_count() < SUPPORT:
+                continue
+            other, language = gram[gram[0] == key], self._corpus.language
+            agrees = language.has_genders and other in language.agreeing
+            if is_word(other) and other not in self._worded and not agrees:
+                # What a noun's class explains is agreement.
+                by_class = evidence.tie(Feature("class", name), used, scope)
+                tie = evidence.tie(feature, used, scope & (by_class.holds or scope))
+                splits |= {tie.conditions[0].outcomes} if tie.surprise > STRONG else set()
+        groups = defaultdict(set)
+        for label, own in evidence.outcomes(feature).items() if splits else ():
+            if own & scope:
+                groups[frozenset(each for each in splits if label in each)].add(label)
+        return {label: frozenset(own) for own in groups.values() for label in own}

@@ -1,0 +1,103 @@
+"""Preferences: conditions that a word may have, on too little evidence to refuse a row for.
+
+"Has closed" in four appeals with no days left may be chance. A sentence with it is still the
+last choice for an appeal that has some.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cache
+
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.evidence import Tie
+from nlgkit_phrasebook.learning.grammar import VERBAL
+from nlgkit_phrasebook.learning.logic import Conditions
+from nlgkit_phrasebook.learning.sentences import Sentence, Token
+from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, WEAK
+
+
+class Preferences:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._evidence = corpus, corpus.evidence
+        numbers = corpus.copied.intersection(corpus.profile.named("number"))
+        self._features = [
+            feature
+            for feature in corpus.ties.features
+            if feature.test not in ("class", "count")
+            if feature.test != "value" or feature.name not in numbers
+        ]
+        self._uses: dict[str, int] = defaultdict(int)
+        for gram, used in corpus.ties.grams.items():
+            if len(gram) == 1:
+                self._uses[corpus.vocabulary.stem(gram[0])] |= used
+        self._of = cache(self._find)
+
+    def attach(self, sentence: Sentence) -> Sentence:
+        def attached(token: Token) -> Token:
+            needed, wished = self._of(token.key, token.conditions)
+            return token._replace(conditions=token.conditions | needed, preferences=wished)
+
+        tokens = (attached(each) if self._may_depend(each) else each for each in sentence)
+        return tuple(
+            each._replace(preferences=each.preferences | self._of_statuses(each)) for each in tokens
+        )
+
+    def _of_statuses(self, token: Token) -> set[Condition]:
+        """A status with words of its own is best told in those: "your refund", not "the total"."""
+        corpus, found = self._corpus, set[Condition]()
+        if token.says or not corpus.vocabulary.is_content(token.key):
+            return found
+        used = self._uses[corpus.vocabulary.stem(token.key)]
+        bound = {each.feature for each in token.conditions}
+        for name, status in corpus.statuses.items():
+            feature = Feature("value", name)
+            unseen = status.marked - self._evidence.seen(feature, used, self._evidence.everyone)
+            if unseen and feature not in bound:
+                found.add(Condition(feature, frozenset(unseen), True))
+        return found
+
+    def _may_depend(self, token: Token) -> bool:
+        corpus = self._corpus
+        is_word = corpus.vocabulary.is_content(token.key) and not token.says
+        return is_word and (token.tag in VERBAL or not corpus.is_neutral(token))
+
+    def _find(self, key: str, known: Conditions) -> tuple[Conditions, Conditions]:
+        """A word's further conditions, and its preferences."""
+        corpus, evidence = self._corpus, self._evidence
+        used, near = self._uses[corpus.vocabulary.stem(key)], corpus.ties.near(key)
+        scope = evidence.holding(known) | used
+        measures = corpus.language.sense(key) == "comparing" or corpus.numerals.is_number_word(key)
+        sizes = [
+            name
+            for name in corpus.profile.named("number")
+            if name in near and not used & ~evidence.given(name)
+            if measures or (name in corpus.computed and corpus.language.sense(key) != "plain")
+        ]
+        needed, wished = set[Condition](), set[Condition]()
+        for _ in range(MOST_PREFERENCES):
+            ties = [evidence.tie(each, used, scope) for each in self._features]
+            bands = (evidence.band(name, used, scope) for name in sizes)
+            ties += [each._replace(surprise=each.surprise - 1) for each in bands]
+            best = max(ties, key=lambda tie: self._weight(tie, near), default=Tie(0))
+            if (weight := self._weight(best, near)) < FAINT:
+                break
+            # A column that its texts seem to leave out is likely to be said by it.
+            test, name, _ = best.conditions[0].feature
+            is_unsaid = test == "value" and not used & corpus.said[name]
+            is_needed = (is_unsaid and name not in corpus.copied) or (measures and weight > WEAK)
+            is_needed |= corpus.numerals.is_number_word(key) and test == "order"
+            (needed if is_needed else wished).update(best.conditions)
+            scope &= best.holds
+        return frozenset(needed), frozenset(wished)
+
+    def _weight(self, tie: Tie, near: set[str]) -> float:
+        if not tie.conditions:
+            return 0
+        feature, outcomes, _ = tie.conditions[0]
+        if not self._evidence.is_narrow(feature, tie, self._evidence.everyone):
+            return 0
+        is_near = not near.isdisjoint(feature.names) or outcomes in ({EMPTY}, {"zero"})
+        is_name = feature.test == "value" and feature.name in self._corpus.proper
+        return tie.surprise - (WEAK - 1) * (not is_near) - WEAK * is_name

@@ -1,0 +1,1 @@
+"""Making templates of sentences, by steps that leave each one whole."""

@@ -1,0 +1,231 @@
+"""The sentences that may become templates: those of the texts, cleaned, and those made of them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from nlgkit_phrasebook.learning.conditioning.claims import Claims
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.delexicalising import opening_of
+from nlgkit_phrasebook.learning.evidence import bits, members
+from nlgkit_phrasebook.learning.generalisation.adjoining import Adjuncts
+from nlgkit_phrasebook.learning.generalisation.costs import Costs
+from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
+from nlgkit_phrasebook.learning.generalisation.lifting import Lifts
+from nlgkit_phrasebook.learning.grammar import has_verb
+from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
+from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of
+from nlgkit_phrasebook.rows import TYPE
+from nlgkit_phrasebook.settings import (
+    ALWAYS,
+    MOST_ALIKE,
+    MOST_DONORS,
+    OFTEN,
+    REPAIR_COST,
+    SHORT_BOOK,
+)
+
+
+class Draft(NamedTuple):
+    sentence: Sentence
+    opens: bool
+    cost: float
+    # The examples that it comes from, and how far through their texts it stands.
+    used: int
+    place: float
+    after: tuple[str, ...] = ()
+
+
+def attested(corpus: Corpus, costs: Costs) -> list[Draft]:
+    """Each sentence of the texts, the cheapest first."""
+    found: dict[tuple[Sentence, bool], dict[int, float]] = defaultdict(dict)
+    after: dict[Sentence, frozenset[str]] = {}
+    for number, text in enumerate(corpus.texts):
+        first, focus = opening_of(text), frozenset[str]()
+        for at, sentence in enumerate(text):
+            found[sentence, at == first][number] = at / max(1, len(text) - 1)
+            named = corpus.subjects & {token.slot.name for token in sentence if token.slot}
+            if not named and len(corpus.subjects) > 1 and _refers_back(sentence, corpus):
+                after[sentence] = after.get(sentence, focus) & focus
+            focus = named or focus
+    drafts = (
+        Draft(sentence, opens, costs.of_sentence(sentence, used), used, fmean(own.values()), refers)
+        for (sentence, opens), own in found.items()
+        for used, refers in [(bits(own), () if opens else tuple(sorted(after.get(sentence, ()))))]
+    )
+    return sorted(drafts, key=lambda each: each.cost)
+
+
+def _refers_back(sentence: Sentence, corpus: Corpus) -> bool:
+    """Whether a sentence is about one of several things, which it does not name."""
+    language = corpus.language
+    personal = any(token.key in language.gendered for token in sentence)
+    pronoun = language.has_genders and sentence[0].key in language.pronouns
+    return personal or pronoun or any("#" in name for name in facts_of(sentence))
+
+
+def usable(
+    drafts: Sequence[Draft], corpus: Corpus, cuts: Cuts, claims: Claims, costs: Costs
+) -> tuple[list[Draft], list[Draft]]:
+    """The drafts less their claims, with those lifted from them, and the drafts that are lost."""
+    lifts = Lifts(corpus, cuts)
+    most = MOST_ALIKE if len(drafts) < SHORT_BOOK else 1
+    kept: dict[tuple[Sentence, bool], Draft] = {}
+    lost, rivals = [], Counter[object]()
+
+    def add(
+        draft: Draft, sentence: Sentence | None, opens: bool, least: float = 0, extra: float = 0
+    ) -> bool:
+        if not sentence or not (facts_of(sentence) or (opens and TYPE in corpus.said)):
+            return False
+        cost = max(least, costs.of_sentence(sentence, draft.used))
+        cost += extra + REPAIR_COST * (sentence != draft.sentence)
+        if (sentence, opens) not in kept or cost < kept[sentence, opens].cost:
+            kept[sentence, opens] = draft._replace(sentence=sentence, opens=opens, cost=cost)
+        return True
+
+    for draft in drafts:
+        sentence, opens = draft[:2]
+        kind = opens, facts_of(sentence), wishes_of(sentence)
+        # Only what few cheaper sentences say is worth cutting or lifting.
+        is_scarce, is_clean = rivals[kind] < most, not any(token.claim for token in sentence)
+        cleaned = without_claims(sentence, cuts, claims) if is_scarce or is_clean else None
+        if add(draft, cleaned, opens):
+            rivals[kind] += 1
+        else:
+            lost.append(draft)
+        # "It [is made of oak and] costs £9"
+        for cut in cuts.of(sentence) if is_scarce else ():
+            main = corpus.parse(sentence).main
+            if main.body < cut.start < main.end < cut.end and has_verb(
+                sentence[cut.start : main.end]
+            ):
+                add(draft, without_claims(cut.apply(sentence), cuts, claims), opens)
+        for each in lifts.of(sentence) if is_scarce else ():
+            add(
+                draft,
+                without_claims(each, cuts, claims),
+                False,
+                extra=REPAIR_COST * (not has_verb(each)),
+            )
+    # A column with no sentence of its own can be said only where another sentence has room.
+    alone = {facts_of(each) for each, opens in kept if not opens}
+    wanted = {name for name, said in corpus.said.items() if said and {name} not in alone}
+    adjuncts = Adjuncts([each.sentence for each in drafts[:MOST_DONORS]], corpus, cuts, costs)
+    for draft in sorted(kept.values(), key=lambda each: each.cost)[:SHORT_BOOK]:
+        add(draft, adjuncts.added(draft.sentence, wanted), draft.opens, draft.cost)
+    return list(kept.values()), lost
+
+
+def without_claims(sentence: Sentence, cuts: Cuts, claims: Claims) -> Sentence | None:
+    """The sentence less its claims and the remarks that others do without, if one remains."""
+    while True:
+        remarks = claims.remarks(sentence)
+        if not remarks and not any(token.claim for token in sentence):
+            return sentence
+        options = []
+        for cut in cuts.of(sentence):
+            rest, shown = cut.apply(sentence), cuts.is_shown(sentence, cut)
+            count = sum(t.claim for t in sentence) - sum(t.claim for t in rest)
+            lost = len(facts_of(sentence) - facts_of(rest))
+            idle = (
+                not lost
+                and any(
+                    shown or is_sure for at, is_sure in remarks.items() if cut.start <= at < cut.end
+                )
+                and not any(token.slot for token in sentence[cut.start : cut.end])
+                and not cut.rest
+            )
+            if count or idle:
+                options.append((lost, not count, not shown, -count, -len(rest), cut[:2], rest))
+        if not options:
+            return None if any(token.claim for token in sentence) else sentence
+        sentence = min(options, key=lambda each: each[:-1])[-1]
+
+
+def with_months(sentence: Sentence, corpus: Corpus) -> Sentence:
+    """In "from 7 to 25 May" the first date gets its month, since a new row's two may differ."""
+    formats = {
+        at: format
+        for at, token in enumerate(sentence)
+        if token.slot and (format := token.slot.format or corpus.formats.get(token.slot.name, ()))
+        if format[0].startswith("date ") and "d" in format[0][5:]
+    }
+    tokens = list(sentence)
+    for (at, own), (following, full) in pairwise(formats.items()):
+        slot, is_short = sentence[at].slot, "M" not in own[0] and "M" in full[0]
+        if slot and is_short and sentence[following].facts != sentence[at].facts:
+            tokens[at] = sentence[at]._replace(slot=slot._replace(format=full))
+    return tuple(tokens)
+
+
+def house_style(corpus: Corpus) -> Iterator[Draft]:
+    """Sentences that say no column, and that nearly every text of some kind has."""
+    plain = {s: used for s, used in corpus.uses.items() if not any(t.facts or t.claim for t in s)}
+    words: dict[str, int] = defaultdict(int)
+    for sentence, used in plain.items():
+        for token in sentence:
+            if token.key.isalpha() and token.key not in corpus.language.function_words:
+                words[token.key] |= used
+    taken: set[Sentence] = set()
+    for sentence, used in sorted(plain.items(), key=lambda pair: -pair[1].bit_count()):
+        conditions = conditions_of(sentence)
+        if (
+            sentence in taken
+            or conditions is None
+            or any(c.feature.name == TYPE for c in conditions)
+        ):
+            continue
+        ties = (tie for token in sentence for tie in corpus.ties.of(token.key))
+        holds = corpus.evidence.holding(each for tie in ties for each in tie.conditions)
+        counts = {t.key: (words[t.key] & holds).bit_count() for t in sentence if t.key in words}
+        core, size = max(counts, key=counts.__getitem__, default=""), holds.bit_count()
+        # Each writer has a greeting of their own, and any will do for a new one.
+        names = {each.feature.name for each in conditions}
+        is_common = core and words[core].bit_count() >= ALWAYS * len(corpus.texts)
+        if is_common and names and names <= corpus.copied - corpus.statuses.keys():
+            taken.update(s for s in plain if any(t.key == core for t in s))
+            yield _fixed(sentence, used, corpus)._replace(sentence=_unconditional(sentence))
+            continue
+        if (
+            core
+            and size > 1
+            and counts[core] >= ALWAYS * size
+            and min(counts.values()) >= OFTEN * size
+        ):
+            taken.update(
+                s for s, own in plain.items() if own & holds and any(t.key == core for t in s)
+            )
+            yield _fixed(sentence, used, corpus)
+
+
+def _fixed(sentence: Sentence, used: int, corpus: Corpus) -> Draft:
+    text = corpus.texts[next(members(used))]
+    at = text.index(sentence)
+    place = at / (len(text) - 1) if at < len(text) - 1 else 2
+    return Draft(sentence, at < opening_of(text), 0, used, place)
+
+
+def _unconditional(sentence: Sentence) -> Sentence:
+    return tuple(t._replace(conditions=frozenset(), preferences=frozenset()) for t in sentence)
+
+
+def usual_places(texts: Sequence[Text]) -> dict[str, float]:
+    """For each column, the share of the others that texts say before it."""
+    orders = Counter(
+        tuple(dict.fromkeys(name for each in text for token in each for name in token.facts))
+        for text in texts
+    )
+    before: Counter[tuple[str, str]] = Counter()
+    for order, count in orders.items():
+        for pair in combinations(order, 2):
+            before[pair] += count
+    names = {name for order in orders for name in order}
+    shares: dict[str, list[float]] = {name: [] for name in names}
+    for a, b in {*before, *(pair[::-1] for pair in before)}:
+        shares[b].append(before[a, b] / (before[a, b] + before[b, a]))
+    return {name: fmean(sorted(own) or [0]) for name, own in shares.items()}

@@ -1,0 +1,89 @@
+"""Statuses: columns that set a text's whole message, as "cancelled" does an order's."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.learning.evidence import Evidence, confined, members, surprise
+from nlgkit_phrasebook.learning.features import Profile
+from nlgkit_phrasebook.learning.sentences import Text, uses_of
+from nlgkit_phrasebook.learning.terms import Vocabulary
+from nlgkit_phrasebook.rows import TYPE
+from nlgkit_phrasebook.settings import MOST_STATUSES, OFTEN, STRONG, SUPPORT, WEAK
+
+# The texts of one value that are read, to see how far its own words are spread.
+_SAMPLE = 40
+
+
+class Status(NamedTuple):
+    # The values whose texts leave out what others say.
+    silencing: frozenset[str]
+    # The values that have words of their own in several sentences of a text, or that are verbs.
+    spread: frozenset[str]
+    # Those, and the values that silence several columns.
+    marked: frozenset[str]
+
+
+def find_statuses(
+    texts: Sequence[Text],
+    profile: Profile,
+    evidence: Evidence,
+    vocabulary: Vocabulary,
+    skipped: Collection[str],
+) -> dict[str, Status]:
+    if TYPE in profile.kinds:
+        return {}
+    words, slotted = defaultdict[str, int](int), defaultdict[str, int](int)
+    verbs = set[str]()
+    for sentence, used in uses_of(texts).items():
+        for before, token in zip([sentence[0], *sentence], sentence, strict=False):
+            if token.slot:
+                if before.tag == "verb" and token.tag in ("participle", "gerund"):
+                    verbs.add(token.slot.name)
+                slotted[token.slot.name] |= used
+            elif vocabulary.is_content(token.key) and token.key not in vocabulary.language.gendered:
+                words[vocabulary.stem(token.key)] |= used
+    everyone, size = evidence.everyone, len(texts)
+
+    def silences(name: str, rows: int) -> int:
+        strengths = (
+            surprise(rows, everyone & ~own, everyone)
+            for other, own in slotted.items()
+            if other != name and not own & rows and 2 * own.bit_count() > size - rows.bit_count()
+            if other not in skipped or evidence.given(other) & rows
+        )
+        strong = [each for each in strengths if each > WEAK]
+        return len(strong) * (rows.bit_count() > 1 and sum(strong) > STRONG + 1)
+
+    def is_spread(rows: int) -> bool:
+        own = {
+            word
+            for word, used in words.items()
+            if used & rows and confined(used, rows, everyone)
+            if used.bit_count() >= SUPPORT and surprise(used, rows, everyone) > STRONG - 1
+        }
+        sample = [texts[number] for number, _ in zip(members(rows), range(_SAMPLE), strict=False)]
+        counts = (
+            sum(any(vocabulary.stem(token.key) in own for token in each) for each in text)
+            for text in sample
+        )
+        return sum(count > 1 for count in counts) > max(1, OFTEN * len(sample))
+
+    found = {}
+    for name in {*profile.named("category"), *verbs.intersection(profile.named("string"))}:
+        outcomes = evidence.outcomes(Feature("value", name))
+        is_common = 8 * evidence.given(name).bit_count() > size
+        if name not in skipped and len(outcomes) <= MOST_STATUSES and is_common:
+            counts = {o: silences(name, rows) for o, rows in outcomes.items() if o}
+            silencing = frozenset(o for o, count in counts.items() if count)
+            spread = {o for o, rows in outcomes.items() if o and (name in verbs or is_spread(rows))}
+            if silencing or spread:
+                found[name] = Status(
+                    silencing,
+                    frozenset(spread),
+                    frozenset(spread | {o for o in counts if counts[o] > 1}),
+                )
+    return dict(sorted(found.items()))

@@ -1,0 +1,148 @@
+"""Marking each anchor, and the words that belong with it, as saying its column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.grammar import VERBAL
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text
+from nlgkit_phrasebook.learning.terms import Terms
+from nlgkit_phrasebook.learning.wording.anchors import find_anchors
+from nlgkit_phrasebook.learning.wording.runs import Anchors, Runs
+from nlgkit_phrasebook.rows import label_of
+from nlgkit_phrasebook.settings import SUPPORT
+
+# Words for one value lie within this many tokens of each other.
+_REACH = 3
+
+
+def mark_wording(corpus: Corpus, names: Iterable[str]) -> list[Text]:
+    """The texts, with the words marked that say these columns where no slot does."""
+    unsaid = {
+        name: rows
+        for name in names
+        if (rows := corpus.evidence.given(name) & ~corpus.implied[name])
+    }
+    if not unsaid:
+        return corpus.texts
+    runs = Runs(corpus)
+    anchors = find_anchors(unsaid, runs, corpus)
+    extents = {name: _Extents(name, runs, anchors, corpus) for name in unsaid}
+    texts, marked = [], cache(_marked)
+    for text, terms, own, row in zip(
+        corpus.texts, runs.texts, anchors, corpus.evidence.rows, strict=True
+    ):
+        texts.append(text := list(text))
+        for name, anchor in own.items():
+            place = anchor.place
+            others = (each for each in own.values() if each.place == place and each != anchor)
+            taken = {at for each in others for at in range(each.start, each.end)}
+            span = extents[name].of(terms[place], label_of(row[name]), anchor.start, anchor.end)
+            places = frozenset([*span, *anchor.more]) - taken
+            # A grade's words are for that grade alone, though the next may share some.
+            conditions = () if name in corpus.flags else anchor.conditions
+            text[place] = marked(text[place], places, name, conditions, not anchor.is_sure)
+    return _repeated(texts, runs, anchors, corpus)
+
+
+def _marked(
+    sentence: Sentence,
+    places: frozenset[int],
+    name: str,
+    conditions: tuple[Condition, ...] = (),
+    is_guess: bool = False,
+) -> Sentence:
+    return tuple(
+        token._replace(
+            says=tuple(sorted({*token.says, name})),
+            conditions=token.conditions.union(conditions),
+            is_guess=is_guess and at == min(places),
+        )
+        if at in places and not token.slot
+        else token
+        for at, token in enumerate(sentence)
+    )
+
+
+def _repeated(
+    texts: list[Text], runs: Runs, anchors: Sequence[Anchors], corpus: Corpus
+) -> list[Text]:
+    """Mark a clause that says a value wherever it comes again, or a text might say it twice."""
+    examples = [
+        (text, terms, name, anchor, label_of(row[name]))
+        for text, terms, own, row in zip(
+            texts, runs.texts, anchors, corpus.evidence.rows, strict=True
+        )
+        for name, anchor in own.items()
+        if len(text) > 1
+    ]
+    known: dict[tuple[Gram, str, str], list[int]] = {}
+    for text, terms, name, anchor, label in examples:
+        gram, span = terms[anchor.place].clause_at(anchor.start)
+        said = (n for n, at in enumerate(span) if name in text[anchor.place][at].says)
+        known[gram, name, label] = list(said)
+    for text, terms, name, anchor, label in examples:
+        for place in set(range(len(text))) - {anchor.place}:
+            for gram, span in terms[place].clauses:
+                if own := known.get((gram, name, label)):
+                    text[place] = _marked(text[place], frozenset(span[n] for n in own), name)
+    return texts
+
+
+class _Extents:
+    """An anchor with the words that belong to it: "a [shortage of train] crew"."""
+
+    def __init__(self, name: str, runs: Runs, anchors: Sequence[Anchors], corpus: Corpus) -> None:
+        self._name, self._uses, self._corpus = name, runs.uses, corpus
+        self._near: Mapping[Gram, int] = runs.near(name, anchors, _REACH)
+        self.of = cache(self._of)
+
+    def _of(self, terms: Terms, label: str, start: int, end: int) -> range:
+        sentence, low, high = terms.sentence, start, end - 1
+        holds = self._corpus.evidence.outcomes(Feature("value", self._name))[label]
+        core = self._uses.get(tuple(terms.terms[start:end]), holds) & holds
+        clause = terms.clause_at(start)[1]
+        for step in (-1, 1):
+            at = (low if step < 0 else high) + step
+            while at in clause and (gap := min(abs(at - low), abs(at - high))) <= _REACH:
+                token = sentence[at]
+                glued = sentence[at - step].key == "-" and not (token.space and step > 0)
+                if token.slot or token.says:
+                    break
+                if glued or (at in terms.words and self._belongs(terms, at, gap, label, core)):
+                    low, high = min(low, at), max(high, at)
+                elif at in terms.words:
+                    break
+                at += step
+        return range(*terms.with_negation(low, high + 1))
+
+    def _belongs(self, terms: Terms, at: int, gap: int, label: str, core: int) -> bool:
+        """`core` are the texts of this value that have the anchor."""
+        corpus, name, token = self._corpus, self._name, terms.sentence[at]
+        holds = corpus.evidence.outcomes(Feature("value", name))[label]
+        used = self._uses[gram := (terms.terms[at],)]
+        if name in terms.names[at]:
+            return corpus.is_answer(name)
+        status = corpus.statuses.get(name)
+        if (
+            status
+            and label in status.marked
+            and not used & ~holds
+            and token.tag in {*VERBAL, "noun"}
+        ):
+            return True
+        # "[Very] good", but not "[still] holds".
+        following = [each.tag for each in terms.sentence[at + 1 : at + 2]]
+        is_degree = token.tag in ("adverb", "adjective") and following in (["adjective"], ["noun"])
+        if gap == 1 and is_degree and corpus.compares(token):
+            return True
+        if used.bit_count() == 1:
+            return gap == 1 == core.bit_count() and gram[0].isalpha() and token.tag != "adverb"
+        # It comes with the anchor, and seldom far from the column's wording.
+        strays = (used & ~holds & ~self._near.get(gram, 0)).bit_count()
+        is_rare = core.bit_count() >= SUPPORT and 3 * used.bit_count() < len(corpus.texts)
+        together = core.bit_count() > 1 and not core & ~used
+        return not used & ~holds or (together and (is_rare or 10 * strays <= used.bit_count()))

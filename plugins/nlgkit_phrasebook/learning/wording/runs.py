@@ -1,0 +1,105 @@
+"""The runs of words that could say a value, with the examples that have each."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import log
+from typing import NamedTuple, TypeAlias
+
+from nlgkit_phrasebook.conditions import Condition
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.evidence import bits
+from nlgkit_phrasebook.learning.sentences import Gram
+from nlgkit_phrasebook.learning.terms import Context, Terms
+from nlgkit_phrasebook.settings import CONTEXT_ODDS, CONTEXT_WEIGHT, USUALLY
+
+
+class Anchor(NamedTuple):
+    """The words that show where a text says a value."""
+
+    place: int
+    start: int
+    end: int
+    conditions: tuple[Condition, ...] = ()
+    # Its words alone show it, whatever their place. Only these teach the next round.
+    is_sure: bool = True
+    # The places of other sure words for the value, in the same sentence.
+    more: tuple[int, ...] = ()
+
+    def overlaps(self, other: Anchor) -> bool:
+        return other.place == self.place and other.start < self.end and self.start < other.end
+
+
+# For one text, by column.
+Anchors: TypeAlias = dict[str, Anchor]
+
+
+class Runs:
+    def __init__(self, corpus: Corpus) -> None:
+        known = {sentence: Terms(sentence, corpus.vocabulary) for sentence in corpus.uses}
+        self.sentences = list(known.values())
+        self.texts = [[known[each] for each in text] for text in corpus.texts]
+        self.uses: dict[Gram, int] = defaultdict(int)
+        contexts, beside = Counter[Context](), defaultdict[Gram, Counter[str]](Counter)
+        for terms, used in zip(self.sentences, corpus.uses.values(), strict=True):
+            for start, _, gram in terms.runs:
+                self.uses[gram] |= used
+                beside[gram].update(["", *terms.measures_beside(start)])
+            for at in terms.words:
+                contexts.update(_flat(terms.around(at, at + 1)))
+        # The share of all words that stand in each context.
+        self.usual = {context: count / contexts[None] for context, count in contexts.items()}
+        # "Arrives" is there for its time, so it shows nothing but among the texts that have one.
+        self.scopes = {
+            gram: corpus.slotted[name]
+            for gram, own in beside.items()
+            for name, count in own.items()
+            if name and own[""] > 1 and count > USUALLY * own[""]
+        }
+
+    def near(self, name: str, anchors: Sequence[Anchors], reach: int) -> dict[Gram, int]:
+        """The texts in which each run stands within some tokens of a column's anchor."""
+        alike = defaultdict(list)
+        for number, (text, own) in enumerate(zip(self.texts, anchors, strict=True)):
+            if anchor := own.get(name):
+                alike[text[anchor.place], anchor.start, anchor.end].append(number)
+        found: dict[Gram, int] = defaultdict(int)
+        for (terms, low, high), numbers in alike.items():
+            examples = bits(numbers)
+            for start, end, gram in terms.runs:
+                is_part = low <= start and end <= high and end - start < high - low
+                if is_part or low - reach < end <= low or high <= start < high + reach:
+                    found[gram] |= examples
+        return dict(found)
+
+
+class Places:
+    """The contexts in which the texts say one column."""
+
+    def __init__(self, runs: Runs) -> None:
+        self._usual = runs.usual
+        self._counts: Counter[Context] = Counter()
+        self._by_term: dict[str, Counter[Context]] = defaultdict(Counter)
+
+    def add(self, terms: Terms, start: int, end: int) -> None:
+        found = _flat(terms.around(start, end))
+        self._counts.update(found)
+        self._by_term[terms.terms[end - 1]].update(found)
+
+    def odds(self, terms: Terms, start: int, end: int) -> float:
+        """How much likelier a run's contexts are for the column's other wording than for any."""
+        counts, own = self._counts, self._by_term.get(terms.terms[end - 1]) or Counter()
+        total, (least, most) = counts[None] - own[None], CONTEXT_ODDS
+
+        def odds(context: Context) -> float:
+            usual = self._usual.get(context, 1)
+            ratio = (counts[context] - own[context] + 2 * usual) / (total + 2) / usual
+            return min(most, max(least, log(ratio)))
+
+        best = (max(map(odds, kind), default=0) for kind in terms.around(start, end))
+        return max(least, CONTEXT_WEIGHT * sum(best))
+
+
+def _flat(contexts: Iterable[Sequence[Context]]) -> list[Context]:
+    return [None, *(each for kind in contexts for each in kind)]
