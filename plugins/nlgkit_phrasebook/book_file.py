@@ -354,6 +354,8 @@ class _BookReader:
     def _column(self, name: str, body: str) -> Column:
         allowed = ("format", "units", "subject", "codes", "values")
         phrase, clauses = self._phrases.read(body, allowed)
+        if phrase.preferences:
+            raise InputError("`[prefer]` is for sentences. A column takes `[if]`.")
         duty, _, kind = " ".join("".join(map(str, phrase.parts)).split()).partition(" ")
         if duty not in get_args(Duty):
             error = unknown("duty", duty, get_args(Duty))

@@ -107,12 +107,12 @@ def items_in(value: Value) -> tuple[str, ...]:
 
 
 def _besides(value: Value, *known: str) -> Value:
-    return tuple(each for each in items_in(value) if each not in known) or None
+    return tuple(each for each in items_in(value) if each not in map(str.casefold, known)) or None
 
 
 def _named(value: Value, *pairs: str) -> Value:
     """Each code of a list in its words. `pairs` are codes and their words in turn."""
-    words = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    words = dict(zip(map(str.casefold, pairs[::2]), pairs[1::2], strict=True))
     return tuple(words[each] for each in items_in(value))
 
 
@@ -125,7 +125,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": lambda a, b, *more: max(a, b, *more),
     "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
     "total": _total,
-    "has": lambda items, item: "yes" if item in items_in(items) else None,
+    "has": lambda items, item: "yes" if item.casefold() in items_in(items) else None,
     "besides": _besides,
     "named": _named,
     "winner": lambda a, its, b, theirs: a if its > theirs else b if its < theirs else None,
@@ -202,7 +202,7 @@ def compile_expression(source: str) -> Expression:
                 return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
         raise InputError(
             f"Cannot compute {ast.unparse(node)!r}. "
-            f"Use names, numbers, + - * / and or_zero, {', '.join(_FUNCTIONS)}."
+            f"Use names, numbers, + - * / and or_zero, missing, {', '.join(_FUNCTIONS)}."
         )
 
     plain = _QUOTED_NAME.sub(alias, source.strip())

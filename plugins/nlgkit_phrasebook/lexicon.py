@@ -1,5 +1,6 @@
 """A book's own entries about words, over those of its language."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -36,6 +37,8 @@ class Lexicon:
         entry = self.entries.get(("class", key)) or self.entries.get(("class", first.casefold()))
         if known := entry or self.language.noun_class(first) or self.language.noun_class(phrase):
             return known
+        if edge := _edge(key):
+            return edge
         alike = self._endings.get(key[-_SHARED_ENDING:], set())
         return min(alike) if len(alike) == 1 else ""
 
@@ -57,3 +60,9 @@ class Lexicon:
 
     def plural(self, phrase: str) -> str | None:
         return self.entries.get(("plural", phrase.casefold())) or self.language.plural(phrase)
+
+
+def _edge(phrase: str) -> str:
+    """Where a script builds syllables of letters, Unicode's name for the last one's kind."""
+    letters = unicodedata.normalize("NFD", phrase[-1:])
+    return unicodedata.name(letters[-1]).split()[1].lower() if letters[1:].isalpha() else ""

@@ -70,7 +70,7 @@ def _clash(conditions: Sequence[Condition], book: Book, lexicon: Lexicon) -> str
     for names, own in groups.items():
         ordered = [c for c in own if c.feature.test == "order" and c.outcomes & {"<", ">"}]
         dates = [n for n in names if n in book.columns and book.columns[n].kind == "date"]
-        if dates and any(not c.allows("≠") and not c.allows("=") for c in ordered):
+        if len(dates) == 1 and any(not c.allows("≠") and not c.allows("=") for c in ordered):
             return f"{dates[0]} is no number. Compare a `let` of `days(start, end)` with 0."
         if not (_can_pair(own) if len(names) == 2 else _can_hold(own, lexicon)):
             return f"no row has {' and '.join(map(show_condition, own))}. Correct one of them."

@@ -67,7 +67,7 @@ def write(
                 if after_value and text[-1] in SENTENCE_ENDS and new[:1] == ".":
                     new = new[1:]  # "Acme Inc." brings its own full stop
                 elif new[:1] == " " and not after_value:
-                    text, new = text + " ", new[1:]
+                    text, new = text.removesuffix(" ") + " ", new[1:]
                 text, new = join(text, new)
             starts.append(len(text))
             text += new

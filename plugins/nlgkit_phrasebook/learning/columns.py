@@ -216,8 +216,9 @@ class _Duties:
         # A number may be said only when it is large, or small.
         copied = self._corpus.slotted[name] or said
         band = evidence.band(name, copied, given & ~(said & ~copied))
-        unsaid = given & ~band.holds & ~said
-        if len(band.conditions) == 1 and unsaid.bit_count() > 2:
+        beyond = given & ~band.holds
+        unsaid = beyond & ~said
+        if len(band.conditions) == 1 and unsaid.bit_count() > max(2, OFTEN * beyond.bit_count()):
             # It is owed up to the nearest value that went unsaid.
             values = [evidence.rows[n][name].value for n in members(unsaid)]  # type: ignore[union-attr]
             is_large = ">" in band.conditions[0].outcomes

@@ -121,7 +121,8 @@ def grades(
     for name in profile.named("number"):
         labels = profile.labels[name]
         is_copied = copies[name] > USUALLY * labels.total()
-        if name in names and is_copied and SUPPORT <= len(labels) <= MOST_STATUSES:
+        is_scale = all(each.isdecimal() and int(each) <= 10 for each in labels)
+        if name in names and is_copied and is_scale and SUPPORT <= len(labels) <= MOST_STATUSES:
             yield f"{name} in words", Flag("grade", quote(name), name)
 
 

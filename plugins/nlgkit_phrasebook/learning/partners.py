@@ -126,6 +126,7 @@ class Partners:
                 (is_shown and (same_unit or not all(units)))
                 or (same_unit and (is_close or (namesakes and (varies or is_told))))
                 or (namesakes and not (shown[a] and shown[b]))
+                or (namesakes and varies and is_told and not all(units))
                 or self._is_range((a, b))
             ):
                 yield strength + STRONG * is_close + STRONG * trade + WEAK * namesakes, (a, b)
@@ -210,6 +211,11 @@ def gaps(
             yield f"({a} to {b})", gap if is_score else f"{gap} / abs({quote(b)}) * 100"
 
 
+def is_side(name: str, score: str, other: str) -> bool:
+    """Whether a column goes with one of two partners, as `home` does with `goals_home`."""
+    return not (set(header_words(score)) - set(header_words(other))).isdisjoint(header_words(name))
+
+
 def winners(pairs: Sequence[Pair], profile: Profile) -> list[tuple[str, str, str]]:
     """The side with the greater score, where another column, such as a player's team, names a side.
 
@@ -223,8 +229,8 @@ def winners(pairs: Sequence[Pair], profile: Profile) -> list[tuple[str, str, str
     )
     for scores in numeric[:1]:
         sides = [
-            next((n for n in names if header_words(n)[:1] == header_words(s)[:1]), "")
-            for s in scores
+            next((name for name in names if is_side(name, *each)), "")
+            for each in (scores, scores[::-1])
         ]
         for member in names if all(sides) and sides[0] != sides[1] else ():
             known = profile.labels[sides[0]].keys() | profile.labels[sides[1]].keys()

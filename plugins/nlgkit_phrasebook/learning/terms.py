@@ -106,6 +106,10 @@ class Terms:
             is_link = sentence[at].key in self._vocabulary.language.conjunctions
             spans += [(at - 1, at + 2)] * (is_link and at - 1 in words and at + 1 in words)
         found = [(start, end, tuple(self.terms[start:end])) for start, end in spans]
+        # "From {city}" tells that a flight arrives, though "from" alone does not.
+        for at, (token, following) in enumerate(pairwise(sentence)):
+            if token.tag == "preposition" and following.slot and following.tag == "name":
+                found.append((at, at + 1, (f"{token.key} {following.key}",)))
         # "Closed" may tell what "close" does not.
         forms = (at for at in words if sentence[at].tag in ("verb", "participle"))
         return found + [

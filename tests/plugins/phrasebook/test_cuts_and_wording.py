@@ -1,6 +1,7 @@
 """What a learned sentence may lose, and the values that texts say without copying them."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -240,3 +241,24 @@ def test_a_grade_is_given_in_digits_and_words():
     say = learn(cafe)
     for grade, word in GRADES.items():
         assert say(town="Hull", grade=grade) == f"Fenn in Hull is rated {grade} ({word})."
+
+
+def test_the_words_of_a_sign_do_not_go_with_a_missing_place():
+    def reading(rng):
+        low = rng.choice([-1, 1]) * rng.randint(2, 30)
+        sign = " below zero" * (low < 0)
+        cells = {"low": low, "town": rng.choice(TOWNS)}
+        return cells, f"{{name}} measured {abs(low)} degrees{sign} in {{town}}."
+
+    say = learn(reading)
+    with suppress(CannotSayError):
+        assert say(low=-7) == "Fenn measured 7 degrees below zero."
+    assert say(low=-7, town="Hull") == "Fenn measured 7 degrees below zero in Hull."
+
+
+def test_a_number_in_brackets_can_go():
+    def entry(rng):
+        cells = {"age": rng.randint(20, 80), "prize": rng.randint(100, 900)}
+        return cells, "{name} ({age}) won £{prize}."
+
+    assert learn(entry)(prize=150) == "Fenn won £150."

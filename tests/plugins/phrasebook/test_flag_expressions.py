@@ -15,6 +15,7 @@ def value(source, **row):
     ("source", "expected"),
     [
         ('has(extras, "pool")', "yes"),
+        ('has(extras, "Pool")', "yes"),
         ('has(extras, "gym")', None),
         ('has(extras, "poo")', None),
         ('besides(extras, "bar", "gym")', ("pool",)),

@@ -153,6 +153,10 @@ class Agreement:
                 [p for p in before[:1] if sentence[p].key in self._language.agreeing],
                 [],
             )
+        # A particle that is written as one with a value may depend on how that ends.
+        is_joined = after[:1] == [at + 1] and not sentence[at + 1].space
+        if is_joined and Feature("class", name) in self._corpus.ties.features:
+            yield Suspect(Feature("class", name), at + 1, padded(sentence)[at + 1 : at + 3])
         if kind != "number" and self._is_noun(sentence, at, kind):
             yield from self._with_noun(sentence, at, Feature("class", name), before, after)
 
@@ -206,7 +210,8 @@ class Agreement:
         """Whether a slot heads its phrase, as the second does in "a {colour} {product}"."""
         following = sentence[at + 1] if at + 1 < len(sentence) else None
         if not self._language.has_genders:
-            return kind == "category" and not (following and following.facts)
+            is_common = kind == "category" or sentence[at].tag != "name"
+            return is_common and not (following and following.facts)
         return not (following and following.slot and following.slot.name not in self._corpus.proper)
 
     def _with_noun(

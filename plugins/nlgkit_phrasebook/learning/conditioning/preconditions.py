@@ -56,8 +56,10 @@ class Preconditions:
         for at, token in enumerate(sentence):
             if token.slot:
                 found[at].update(self._of_slot(sentence, at, token.slot.name))
+                if at:
+                    found[at - 1].update(self._of_pair(sentence[at - 1], token))
             else:
-                own = list(self._of_word(token, spoken))
+                own = [*self._of_word(token, spoken), *self._of_topic(token, sentence)]
                 # A unit goes with its format, which has a range of its own.
                 if (
                     at
@@ -89,6 +91,16 @@ class Preconditions:
             if not token.says or stronger or tie.conditions[0].feature.name in token.says:
                 yield from tie.conditions
 
+    def _of_topic(self, token: Token, sentence: Sentence) -> Iterator[Condition]:
+        """ "Children" goes with yes and no. Its sentence gives one, though no word shows which."""
+        corpus, evidence = self._corpus, self._evidence
+        for tie in self._ties.of(token.key)[:1]:
+            name = tie.conditions[0].feature.name
+            is_unsaid = name not in facts_of(sentence) and not tie.holds & ~evidence.given(name)
+            if corpus.is_answer(name) and is_unsaid and len(tie.conditions[0].outcomes) != 1:
+                feature = Feature("value", name)
+                yield Condition(feature, evidence.seen(feature, corpus.uses[sentence], tie.holds))
+
     def _restricts(self, condition: Condition) -> bool:
         """Whether a condition on a copied column does more than list its known values."""
         corpus, feature = self._corpus, condition.feature
@@ -101,14 +113,15 @@ class Preconditions:
 
     def _of_pair(self, before: Token, token: Token) -> list[Condition]:
         """ "Rose" fits any row where something rose, but "revenue rose" does not."""
-        if token.says or before.says or not is_word(token.key):
+        is_governed = bool(token.slot) and before.tag == "preposition"
+        if token.says or before.says or not (is_word(token.key) or is_governed):
             return []
         if (pair := (before.key, token.key)) not in self._pairs:
             evidence, used = self._evidence, self._corpus.used(*pair)
             content = any(
                 is_word(key) and key not in self._corpus.language.function_words for key in pair
             )
-            is_wording = content or all(map(is_word, pair))
+            is_wording = content or is_governed or all(map(is_word, pair))
             codes = self._codes if is_wording and used.bit_count() > SUPPORT else []
             self._pairs[pair] = [
                 tie.conditions[0]

@@ -7,6 +7,7 @@ last choice for an appeal that has some.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
@@ -32,6 +33,10 @@ class Preferences:
         for gram, used in corpus.ties.grams.items():
             if len(gram) == 1:
                 self._uses[corpus.vocabulary.stem(gram[0])] |= used
+        self._framed: dict[tuple[str, str], int] = defaultdict(int)
+        for sentence, used in corpus.uses.items():
+            for _, frame in self._frames(sentence):
+                self._framed[frame] |= used
         self._of = cache(self._find)
 
     def attach(self, sentence: Sentence) -> Sentence:
@@ -39,24 +44,30 @@ class Preferences:
             needed, wished = self._of(token.key, token.conditions)
             return token._replace(conditions=token.conditions | needed, preferences=wished)
 
-        tokens = (attached(each) if self._may_depend(each) else each for each in sentence)
-        return tuple(
-            each._replace(preferences=each.preferences | self._of_statuses(each)) for each in tokens
-        )
+        tokens = [attached(each) if self._may_depend(each) else each for each in sentence]
+        for at, frame in self._frames(sentence):
+            wished = self._of_statuses(tokens[at], self._framed[frame])
+            tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences.union(wished))
+        return tuple(tokens)
 
-    def _of_statuses(self, token: Token) -> set[Condition]:
+    def _frames(self, sentence: Sentence) -> Iterator[tuple[int, tuple[str, str]]]:
+        """Each free word's place, with the word and the next amount in its segment, if any."""
+        corpus = self._corpus
+        for _, body, end, _ in corpus.parse(sentence).segments if corpus.statuses else ():
+            for at, token in enumerate(sentence[body:end], body):
+                if corpus.vocabulary.is_content(token.key) and not token.says:
+                    numbers = (each for each in sentence[at:end] if each.tag == "number")
+                    amounts = (each.slot.name for each in numbers if each.slot)
+                    yield at, (token.key, next(amounts, ""))
+
+    def _of_statuses(self, token: Token, used: int) -> Iterator[Condition]:
         """A status with words of its own is best told in those: "your refund", not "the total"."""
-        corpus, found = self._corpus, set[Condition]()
-        if token.says or not corpus.vocabulary.is_content(token.key):
-            return found
-        used = self._uses[corpus.vocabulary.stem(token.key)]
         bound = {each.feature for each in token.conditions}
-        for name, status in corpus.statuses.items():
+        for name, status in self._corpus.statuses.items():
             feature = Feature("value", name)
             unseen = status.marked - self._evidence.seen(feature, used, self._evidence.everyone)
             if unseen and feature not in bound:
-                found.add(Condition(feature, frozenset(unseen), True))
-        return found
+                yield Condition(feature, unseen, True)
 
     def _may_depend(self, token: Token) -> bool:
         corpus = self._corpus

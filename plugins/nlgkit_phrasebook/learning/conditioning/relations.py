@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.learning.conditioning.agreement import Suspect
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.partners import is_side
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
 from nlgkit_phrasebook.settings import SUPPORT, WEAK
 from nlgkit_phrasebook.tokens import header_words
@@ -18,10 +19,15 @@ _SIGN_REACH = 3
 class Relations:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._evidence, self._language = corpus, corpus.evidence, corpus.language
-        paired = {name for pair in corpus.pairs for name in pair}
+        pairs = [each for pair in corpus.pairs for each in (pair, pair[::-1])]
         # `home_scorers` is related to `home_goals`.
         self._namesakes = {
-            name: {other for other in paired if header_words(other)[:1] == header_words(name)[:1]}
+            name: {
+                score
+                for score, other in pairs
+                if header_words(score)[:1] == header_words(name)[:1]
+                or (name in corpus.proper and is_side(name, score, other))
+            }
             for name in corpus.profile.kinds
         }
 
@@ -97,6 +103,10 @@ class Relations:
         mirrors |= both - {name} if name in both else set()
         return any(self._corpus.used(*(_turned(key, name, b) for key in pair)) for b in mirrors)
 
+    def _is_side(self, name: str, feature: Feature) -> bool:
+        own = self._namesakes[name].intersection(feature.names)
+        return name in self._corpus.proper and len(own) == 1
+
     def _is_zero(self, feature: Feature) -> bool:
         """Whether a feature only tells zero from more, which changes just the words beside it."""
         return feature.test == "sign" and "negative" not in self._evidence.outcomes(feature)
@@ -120,6 +130,10 @@ class Relations:
                 for place in (at - 1, at)
                 if self._is_mirrored(keys[place + 1 : place + 3], name, feature)
             )
+            # What one side did to the other is likely to tell which won.
+            sides = [at for at, name in slots if self._is_side(name, feature)]
+            if len(sides) > 1 and sentence[sides[0] + 1].tag in ("verb", "pronoun"):
+                telling.add(sides[0])
         for at, name in slots if not self._is_zero(feature) else ():
             if corpus.is_unsigned(name) and {name, *corpus.operands.get(name, ())} >= set(
                 feature.names

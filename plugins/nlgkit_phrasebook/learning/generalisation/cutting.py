@@ -92,10 +92,11 @@ class Cuts:
         corpus, names = self._corpus, slots_of(_gone(sentence, cut))
         before = [token.slot.name for token in sentence[: cut.start] if token.slot]
         after = [token.slot.name for token in sentence[cut.end :] if token.slot]
-        # "From {start} [to {end}]"
-        if any(
-            corpus.are_bound(name, other) for name in names for other in before[-1:] + after[:1]
-        ):
+        # "From {start} [to {end}]" is not whole. An aside is, and so is "[, {pigs} pigs]".
+        span, first = _gone(sentence, cut), sentence[cut.start].key
+        is_aside = first == "(" or (first == "," and span[-1].tag == "noun")
+        beside = () if is_aside else before[-1:] + after[:1]
+        if any(corpus.are_bound(name, other) for name in names for other in beside):
             return True
         # "£9[, up from £8]" is whole, but "[£9,] up from £8" is not.
         left = {*before, *after, *slots_of(cut.rest)}
@@ -134,7 +135,7 @@ class Cuts:
         """Whether a number loses the words that give its sign: "7 degrees [below zero]"."""
         corpus = self._corpus
         is_degree = all(token.tag == "adverb" for token in span) and any(map(corpus.compares, rest))
-        if is_degree or slots_of(span):
+        if is_degree or any(token.slot and token.tag == "number" for token in span):
             return False
         unsigned = filter(corpus.is_unsigned, slots_of(rest))
         names = {each for name in unsigned for each in (name, *corpus.operands.get(name, ()))}

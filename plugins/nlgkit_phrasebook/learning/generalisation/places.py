@@ -120,8 +120,14 @@ class Places:
         """Whether a span holds all the words for what it says, and little else."""
         span, facts = sentence[start:end], facts_of(sentence[start:end])
         names = {name for token in span if not token.slot for name in token.says}
+        # "Moderately [priced French]": a word of the next value's stays with that.
+        beside = sentence[max(0, start - 1) : start] + sentence[end : end + 1]
+        others = {name for token in beside if not token.slot for name in token.says} - facts
+        tested = (c for token in span if token.says for c in token.conditions)
+        bound = {f.name for f, outcomes, _ in tested if f.test == "value" and len(outcomes) == 1}
         return (
             len(facts) <= 2
+            and bound.isdisjoint(others)
             and len(span) <= LONGEST_SPAN
             and not any(token.claim for token in span)
             and not any(n in facts for t in sentence[:start] + sentence[end:] for n in t.says)

@@ -54,7 +54,9 @@ class SegmentCuts:
         parse, links, main = self._parse, self._parse.links(segment), self._parse.main
         own = self._sentence[before.body : before.end]
         if not self._corpus.language.function_words:
-            return not links.isdisjoint(",，、") and segment == parse.segments[-1]
+            # With no word classes, only its length shows that the first part is no mere opener.
+            is_minor = segment.end - segment.body < segment.start
+            return not links.isdisjoint(",，、") and segment == parse.segments[-1] and is_minor
         if parse.tag(before.end - 1) in ("determiner", "preposition"):
             return False
         # "Monday[: closed]" is a heading.

@@ -14,7 +14,7 @@ from nlgkit_phrasebook.learning.sentences import (
     facts_of,
 )
 from nlgkit_phrasebook.learning.terms import Vocabulary
-from nlgkit_phrasebook.rows import Row, label_of
+from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import USUALLY
 
 
@@ -22,11 +22,15 @@ class Implications:
     def __init__(self, corpus: Corpus, parts: Mapping[str, str]) -> None:
         """`parts` gives the cell that each computed part comes from."""
         self._rows, self._vocabulary, self._parts = corpus.evidence.rows, corpus.vocabulary, parts
+        self._lexicon = corpus.evidence.lexicon
         profile, stored = corpus.profile, corpus.vocabulary.columns
         # One name may stand for two columns, as the winner's and the best player's team.
         names = combinations(profile.named("category", "string"), 2)
         alike = [(a, b) for a, b in names if a in corpus.formats and b in profile.siblings(a)]
-        self._pairs = list(dict.fromkeys([*corpus.pairs, *alike]))
+        # With nothing added to it, a fee is its own total.
+        sums = (name for name, source in corpus.computed.items() if "or_zero(" in source)
+        totals = [(name, corpus.operands[name][0]) for name in sums]
+        self._pairs = list(dict.fromkeys([*corpus.pairs, *alike, *totals]))
         # A total does not stand in for parts that most texts give beside it.
         spared = {
             name
@@ -74,8 +78,9 @@ class Implications:
         for pair in (pair for pair in self._pairs if name in pair):
             other = pair[pair[0] == name]
             is_stored = other in self._parts or other in self._vocabulary.columns
-            if is_stored and other not in said and label_of(row.get(other)) == label_of(row[name]):
-                yield other, Condition(Feature("order", *pair), frozenset("="))
+            equal = Condition(Feature("order", *pair), frozenset("="))
+            if is_stored and other not in said and equal.holds(row, self._lexicon):
+                yield other, equal
 
 
 def _telling(sentence: Sentence, name: str, vocabulary: Vocabulary) -> list[int]:
