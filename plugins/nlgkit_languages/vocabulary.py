@@ -14,8 +14,8 @@ cost if that is not 0, and their sense. An entry is a lemma, a `=form` that is n
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from nlgkit.language import Sense
@@ -67,7 +67,11 @@ class Vocabulary:
                 found[reading] = min(cost, found.get(reading, cost))
         return found
 
-    def sense(self, word: str) -> Sense:
+    @cached_property
+    def sense(self) -> Callable[[str], Sense]:
+        return lru_cache(maxsize=1 << 14)(self._sense)
+
+    def _sense(self, word: str) -> Sense:
         tags: dict[Sense, set[str]] = defaultdict(set)
         for (reading, _, sense), forms in self._forms.items():
             if word in forms:

@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import lru_cache
+from itertools import takewhile
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
@@ -126,6 +127,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "count": lambda items: float(len(items) if isinstance(items, tuple) else 1),
     "total": _total,
     "has": lambda items, item: "yes" if item.casefold() in items_in(items) else None,
+    "prefix": lambda code: "".join(takewhile(str.isalpha, spell(code))) or None,
     "besides": _besides,
     "named": _named,
     "winner": lambda a, its, b, theirs: a if its > theirs else b if its < theirs else None,

@@ -13,7 +13,7 @@ from nlgkit_phrasebook.learning.alignment.codes import close_codes
 from nlgkit_phrasebook.learning.alignment.computed import add_computed
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence
-from nlgkit_phrasebook.learning.features import Profile, row_features
+from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
 from nlgkit_phrasebook.learning.flags import empty_flags, grades, item_flags, itemised
 from nlgkit_phrasebook.learning.partners import Partners, gaps, winners
 from nlgkit_phrasebook.learning.sentences import (
@@ -91,6 +91,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     flags.update(grades(mentions, profile, stored))
 
     extra = {name: flag.source for name, flag in flags.items()}
+    extra.update(kinds := dict(prefixes(profile, stored)))
     extra.update(gaps(pairs, profile, aligned.computed))
     for name, source, member in winners(pairs, profile):
         extra[name], pairs = source, [*pairs, (member, name)]
@@ -104,6 +105,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     features = row_features(profile, pairs, evidence, computed.keys(), formats.keys())
     items = (name for name, flag in flags.items() if flag.kind == "item" and name in profile.kinds)
     features += [Feature("given", name) for name in items]
+    features += [Feature("value", name) for name in kinds]
     corpus = Corpus(
         texts,
         Ties(gram_uses(uses_of(texts)), features, profile.named("number"), evidence),

@@ -31,9 +31,9 @@ class Tie(NamedTuple):
 
 
 def bits(numbers: Iterable[int]) -> int:
-    found = bytearray()
+    numbers = list(numbers)
+    found = bytearray(max(numbers, default=0) // 8 + 1)
     for number in numbers:
-        found.extend(bytes(max(0, number // 8 + 1 - len(found))))
         found[number // 8] |= 1 << number % 8
     return int.from_bytes(found, "little")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -10,11 +11,14 @@ from attrs import frozen
 from nlgkit.records import Number, String, Value
 from nlgkit_phrasebook.book import Kind
 from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.expressions import quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.rows import Row, label_of
-from nlgkit_phrasebook.settings import MOST_STATUSES
+from nlgkit_phrasebook.settings import MOST_STATUSES, SUPPORT
 from nlgkit_phrasebook.tokens import header_words
+
+_NUMBERED = re.compile(r"([^\W\d]+)[- ]?\d+")
 
 
 @frozen
@@ -58,6 +62,19 @@ def _kind(value: Value) -> Kind:
     if as_date(value) or as_minutes(value) is not None:
         return "date"
     return "string" if isinstance(value, String) else "category"
+
+
+def prefixes(profile: Profile, names: Collection[str]) -> Iterator[tuple[str, str]]:
+    """A name and an expression for the letters that sort numbered things into kinds: P14, Q2."""
+    for name in profile.named("string", "category"):
+        found = [_NUMBERED.fullmatch(label) for label in profile.labels[name]]
+        kinds = {each[1] for each in found if each}
+        if (
+            name in names
+            and all(found)
+            and 1 < len(kinds) <= min(MOST_STATUSES, len(found) / SUPPORT)
+        ):
+            yield f"(kind of {name})", f"prefix({quote(name)})"
 
 
 def row_features(

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from nlgkit.language import Language
+from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.expressions import items_in, quote
 from nlgkit_phrasebook.formats.filters import quoted
@@ -83,6 +84,8 @@ def _runs(text: str, language: Language) -> Iterator[str]:
             if not is_word(key) or key in language.function_words:
                 break
             yield text[start:end]
+            if text[:start].rstrip()[-1:] in {"", *SENTENCE_ENDS}:
+                yield text[start].lower() + text[start + 1 : end]
 
 
 def _is_listed(words: Sequence[str | None], text: str, language: Language) -> bool:

@@ -137,13 +137,12 @@ class Partners:
         for a, b in combinations(profile.named("category", "string", "date"), 2):
             shared = profile.labels[a].keys() & profile.labels[b].keys() - {"yes", "no"}
             common = 2 * (evidence.given(a) & evidence.given(b)).bit_count() > len(evidence.rows)
+            are_dates = profile.kinds[a] == "date" == profile.kinds[b]
+            if not (are_dates or (common and shared)):
+                continue
             orders = evidence.outcomes(Feature("order", a, b)).keys() - {EMPTY}
             # "From {start} to {end}" is not for one day.
-            if (
-                profile.kinds[a] == "date" == profile.kinds[b]
-                and (a, b) in self._close
-                and "≠" not in orders
-            ):
+            if are_dates and (a, b) in self._close and "≠" not in orders:
                 yield a, b
             elif (common and shared and "=" in orders) or orders >= {"<", ">"}:
                 namesakes = set(header_words(a)) & set(header_words(b))

@@ -37,23 +37,26 @@ def find_statuses(
     if TYPE in profile.kinds:
         return {}
     words, slotted = defaultdict[str, int](int), defaultdict[str, int](int)
-    verbs = set[str]()
+    verbs, nouns = set[str](), set[str]()
     for sentence, used in uses_of(texts).items():
         for before, token in zip([sentence[0], *sentence], sentence, strict=False):
             if token.slot:
                 if before.tag == "verb" and token.tag in ("participle", "gerund"):
                     verbs.add(token.slot.name)
+                nouns.update([token.slot.name] * (token.tag == "noun"))
                 slotted[token.slot.name] |= used
             elif vocabulary.is_content(token.key) and token.key not in vocabulary.language.gendered:
                 words[vocabulary.stem(token.key)] |= used
     everyone, size = evidence.everyone, len(texts)
+    nouns = {n for n in nouns - verbs if 2 * slotted[n].bit_count() > profile.labels[n].total()}
 
     def silences(name: str, rows: int) -> int:
         strengths = (
             surprise(rows, everyone & ~own, everyone)
             for other, own in slotted.items()
             if other != name and not own & rows and 2 * own.bit_count() > size - rows.bit_count()
-            if other not in skipped or evidence.given(other) & rows
+            # A copied noun, such as a kind of shop, does not silence a cell that was empty.
+            if evidence.given(other) & rows or not (other in skipped or name in nouns)
         )
         strong = [each for each in strengths if each > WEAK]
         return len(strong) * (rows.bit_count() > 1 and sum(strong) > STRONG + 1)

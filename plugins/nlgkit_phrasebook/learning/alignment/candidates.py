@@ -340,6 +340,9 @@ class Finder:
                 alone |= fields == "Ed" and "'" not in pattern
                 if fields == "M" and text[start].islower():
                     whole &= (self.write(("month",), Number.of(moment.month)) or "").islower()
+                if fields == "E" and end - start < 4 and text[start].islower():
+                    # In "with sat nav" there is no Saturday.
+                    alone = self.language.locale.days["format"]["abbreviated"][0].islower()
                 if (whole or alone) and is_whole(folded, start, end):
                     figures = 9 if named or len(fields) > 2 else 3
                     figures -= (1 + folded[start:end].isdecimal()) * (fields == "d")

@@ -137,6 +137,9 @@ class SegmentCuts:
                 if (start := parse.subject_end(before)) and parse.tag(segment.body) == "verb":
                     yield Cut(start, segment.body)
             elif parse.is_nominal(segment) and (start := starts.get(before.end, 0)):
+                # In "A was best and B the worst", B is no object.
+                if parse.tag(parse.noun_phrase_end(segment.body, segment.end)) == "determiner":
+                    continue
                 governor = self._sentence[start - 1]
                 is_shown = corpus.used(governor.key, self._sentence[segment.body].key)
                 is_object = governor.tag == "verb" and not corpus.language.has_genders
