@@ -1,6 +1,6 @@
 """How many right texts `model.check` passes, and how many with one fault it catches.
 
-    python tools/measure_check.py tests/plugins/phrasebook/cases/fresh/set[45]/*
+    python tools/measure_check.py tests/plugins/phrasebook/cases/fresh/set1[12]/*
 
 A fault is made by altering the row of a case's right text, or by cutting a sentence. Some altered
 cells are ones that the text never said, so the share caught is a little low.

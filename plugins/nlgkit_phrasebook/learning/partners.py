@@ -134,11 +134,13 @@ class Partners:
     def _named(self) -> Iterator[Pair]:
         """The pairs of names or dates whose being equal changes the wording."""
         profile, evidence = self._profile, self._evidence
+        clocked = (name for name, own in profile.labels.items() if all(":" in each for each in own))
+        timed = {*profile.named("date"), *clocked}
         for a, b in combinations(profile.named("category", "string", "date"), 2):
             shared = profile.labels[a].keys() & profile.labels[b].keys() - {"yes", "no"}
             common = 2 * (evidence.given(a) & evidence.given(b)).bit_count() > len(evidence.rows)
             are_dates = profile.kinds[a] == "date" == profile.kinds[b]
-            if not (are_dates or (common and shared)):
+            if not ({a, b} <= timed or (common and shared)):
                 continue
             orders = evidence.outcomes(Feature("order", a, b)).keys() - {EMPTY}
             # "From {start} to {end}" is not for one day.

@@ -82,7 +82,7 @@ class Terms:
         self.terms = [
             DENIED * (at in self._negations) + vocabulary.stem(k) for at, k in enumerate(keys)
         ]
-        self.around = cache(self._around)
+        self.around = cache(self.contexts)
 
     def _negated(self) -> Iterator[tuple[int, int]]:
         """The place of each word that a negation bears on, and of that negation."""
@@ -155,7 +155,7 @@ class Terms:
                 return start, at + 1
         return min([start, *before]), end
 
-    def _around(self, start: int, end: int) -> Sequence[Sequence[Context]]:
+    def contexts(self, start: int, end: int) -> Sequence[Sequence[Context]]:
         """Contexts of five kinds: the token and the slot on each side, and its clause's words."""
         sentence, articles = self.sentence, self._vocabulary.language.articles
         before, after = sentence[start - 1 :: -1] if start else (), sentence[end:]

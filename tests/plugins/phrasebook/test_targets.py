@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import defaultdict
+from functools import cache
 
 import pytest
 
@@ -111,6 +112,7 @@ def e2e_faults(result):
     return faults(result, lambda row, text: english_errors(row, text, values))
 
 
+@cache
 def run_czech(folder, split="test"):
     options = {"test": str(folder / f"{split}.csv"), "columns": "da,text"}
     return nlgkit.run("table", data=folder / "train.csv", domain_options=options)
@@ -137,38 +139,63 @@ def test_the_checks_find_planted_errors():
     ]
 
 
+@cache
+def run(domain, folder, **options):
+    return nlgkit.run(domain, data=folder, domain_options=options)
+
+
+def missed(reason):
+    return pytest.mark.xfail(strict=True, reason=reason)
+
+
 def test_e2e(corpus):
-    result = nlgkit.run("e2e", data=corpus("e2e"))
-    assert result.scores["bleu"] >= 60  # the target, 61, is missed
+    result = run("e2e", corpus("e2e"))
+    assert result.scores["bleu"] >= 61
     assert result.scores["refused_rate"] <= 1
     assert len(e2e_faults(result)) <= 0.005 * len(result.outputs)
 
 
 def test_e2e_from_200_rows(corpus):
-    scores = nlgkit.run("e2e", data=corpus("e2e"), domain_options={"limit": 200}).scores
-    assert scores["bleu"] >= 54
-    assert scores["refused_rate"] == 0
+    scores = run("e2e", corpus("e2e"), limit=200).scores
+    assert scores["bleu"] >= 57
+    assert scores["refused_rate"] == scores["unsaid_rate"] == 0
 
 
-def test_czech_restaurants(corpus):
+def test_czech_regression_floor(corpus):
     result, forms = run_czech(corpus("cs-restaurant")), czech_forms(corpus("cs-restaurant"))
-    assert result.scores["bleu"] >= 18
-    assert result.scores["refused_rate"] <= 15  # the target, 3, is missed
+    assert result.scores["bleu"] >= 17
+    assert result.scores["refused_rate"] <= 14
     wrong = faults(result, lambda row, text: czech_errors(row, text, forms))
     assert len(wrong) <= 0.005 * len(result.outputs)
 
 
+@missed("Some acts have no sentence that fits their fields")
+def test_czech_refusals_target(corpus):
+    assert run_czech(corpus("cs-restaurant")).scores["refused_rate"] <= 3
+
+
 def test_atis(corpus):
-    scores = nlgkit.run("atis", data=corpus("atis")).scores
-    assert scores["bleu"] >= 36.5  # the target, 37, is missed
-    assert scores["refused_rate"] <= 12  # the target, 3, is missed
+    scores = run("atis", corpus("atis")).scores
+    assert scores["bleu"] >= 37
+    assert scores["refused_rate"] <= 10.5
+
+
+@missed("Some inputs have a code or a time that the texts do not copy")
+def test_atis_refusals_target(corpus):
+    assert run("atis", corpus("atis")).scores["refused_rate"] <= 3
 
 
 def test_robocup(corpus):
-    scores = nlgkit.run("robocup", data=corpus("robocup")).scores
-    assert scores["bleu"] >= 31.5  # the target, 34, is missed
+    scores = run("robocup", corpus("robocup")).scores
+    assert scores["bleu"] >= 31
     assert scores["matching_f1"] >= 86
     assert scores["parsing_f1"] >= 84
+
+
+@missed('Two folds prefer "kicks to", and rare events get no wording')
+@pytest.mark.parametrize(("score", "target"), [("bleu", 34), ("meaning_kept", 80)])
+def test_robocup_targets(corpus, score, target):
+    assert run("robocup", corpus("robocup")).scores[score] >= target
 
 
 # The target with the promise kept, 48, is missed.

@@ -33,7 +33,7 @@ class Adjuncts:
     ) -> None:
         self._corpus = corpus
         found: dict[_Host, Counter[Sentence]] = defaultdict(Counter)
-        for sentence in donors:
+        for sentence in filter(facts_of, donors):
             parse = corpus.parse(sentence)
             for start, end, rest in cuts.of(sentence):
                 span = (corpus.lowered(sentence[start]), *sentence[start + 1 : end])

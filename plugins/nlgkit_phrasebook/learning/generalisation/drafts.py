@@ -90,6 +90,9 @@ def usable(
 
     for draft in drafts:
         sentence, opens = draft[:2]
+        if not facts_of(sentence) and not (opens and TYPE in corpus.said):
+            lost.append(draft)
+            continue
         kind = opens, facts_of(sentence), wishes_of(sentence)
         # Only what few cheaper sentences say is worth cutting or lifting.
         is_scarce, is_clean = rivals[kind] < most, not any(token.claim for token in sentence)

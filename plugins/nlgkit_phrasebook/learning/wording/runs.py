@@ -41,21 +41,22 @@ class Runs:
         self.sentences = list(known.values())
         self.texts = [[known[each] for each in text] for text in corpus.texts]
         self.uses: dict[Gram, int] = defaultdict(int)
-        contexts, beside = Counter[Context](), defaultdict[Gram, Counter[str]](Counter)
+        contexts, counts, beside = Counter[Context](), Counter[Gram](), Counter[tuple[Gram, str]]()
         for terms, used in zip(self.sentences, corpus.uses.values(), strict=True):
             for start, _, gram in terms.runs:
                 self.uses[gram] |= used
-                beside[gram].update(["", *terms.measures_beside(start)])
+                counts[gram] += 1
+                for name in terms.measures_beside(start) if terms.slots else ():
+                    beside[gram, name] += 1
             for at in terms.words:
-                contexts.update(_flat(terms.around(at, at + 1)))
+                contexts.update(_flat(terms.contexts(at, at + 1)))
         # The share of all words that stand in each context.
         self.usual = {context: count / contexts[None] for context, count in contexts.items()}
         # "Arrives" is there for its time, so it shows nothing but among the texts that have one.
         self.scopes = {
             gram: corpus.slotted[name]
-            for gram, own in beside.items()
-            for name, count in own.items()
-            if name and own[""] > 1 and count > USUALLY * own[""]
+            for (gram, name), count in beside.items()
+            if counts[gram] > 1 and count > USUALLY * counts[gram]
         }
 
     def near(self, name: str, anchors: Sequence[Anchors], reach: int) -> dict[Gram, int]:
