@@ -78,6 +78,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     numbers = profile.named("number")
     texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
     texts = tagged(texts, rows, profile, formats, language)
+    uses = uses_of(texts)
 
     entries = {("article", item): article for item, article in aligned.articles.items()}
     lexicon = Lexicon(language, entries | dict(noun_classes(texts, rows, profile, language)))
@@ -85,7 +86,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     stored = sorted(profile.kinds.keys() - aligned.computed.keys())
     vocabulary = Vocabulary(language, stored, profile.named("number", "date"))
     statuses = find_statuses(texts, profile, evidence, vocabulary, {*aligned.computed, *lists})
-    pairs = Partners(profile, aligned.computed, uses_of(texts), evidence).pairs()
+    pairs = Partners(profile, aligned.computed, uses, evidence).pairs()
     flags = dict(empty_flags(mentions, evidence, stored, profile))
     flags.update(each for name, items in lists.items() for each in item_flags(name, items))
     flags.update(grades(mentions, profile, stored))
@@ -108,7 +109,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     features += [Feature("value", name) for name in kinds]
     corpus = Corpus(
         texts,
-        Ties(gram_uses(uses_of(texts)), features, profile.named("number"), evidence),
+        Ties(gram_uses(uses), features, profile.named("number"), evidence),
         profile,
         formats,
         computed,

@@ -113,7 +113,7 @@ class Partners:
             trade = not self._close.get((a, b), set()).isdisjoint(self._close.get((b, a), ()))
             same_unit = units[0] == units[1] or trade
             namesakes = bool(set(header_words(a)) & set(header_words(b)))
-            together = [each for each in shown[a] if each in set(shown[b])]
+            together = set(shown[a]).intersection(shown[b])
             strength, sense = self._strength((a, b)), self._evidence.lexicon.language.sense
             # Where one is always the greater, only a word such as "down" makes them a pair.
             varies = len(self._evidence.outcomes(Feature("order", a, b)).keys() - {EMPTY}) > 1

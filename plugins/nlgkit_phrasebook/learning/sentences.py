@@ -37,6 +37,11 @@ class Token(NamedTuple):
     preferences: frozenset[Condition] = frozenset()
 
     @property
+    def is_wording(self) -> bool:
+        """Whether it is a word that says a column, and no slot."""
+        return bool(self.says) and not self.slot
+
+    @property
     def facts(self) -> tuple[str, ...]:
         return (self.slot.name, *self.says) if self.slot and not self.slot.again else self.says
 

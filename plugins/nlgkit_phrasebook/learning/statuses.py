@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from nlgkit_phrasebook.conditions import Feature
@@ -68,7 +69,7 @@ def find_statuses(
             if used & rows and confined(used, rows, everyone)
             if used.bit_count() >= SUPPORT and surprise(used, rows, everyone) > STRONG - 1
         }
-        sample = [texts[number] for number, _ in zip(members(rows), range(_SAMPLE), strict=False)]
+        sample = [texts[number] for number in islice(members(rows), _SAMPLE)]
         counts = (
             sum(any(vocabulary.stem(token.key) in own for token in each) for each in text)
             for text in sample

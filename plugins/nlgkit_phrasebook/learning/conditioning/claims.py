@@ -154,7 +154,7 @@ class Claims:
         if token.tag not in ("adverb", "particle"):
             return False
         near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
-        is_backed = any(each.tag == "number" or (each.says and not each.slot) for each in near)
+        is_backed = any(each.tag == "number" or each.is_wording for each in near)
         return not (is_backed or self._ties.of(token.key) or self._rate(token.key) >= OFTEN)
 
     def _is_collocation(self, key: str, head: str) -> bool:

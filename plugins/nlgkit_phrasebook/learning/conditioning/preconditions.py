@@ -26,9 +26,7 @@ class Preconditions:
         self._corpus, self._evidence, self._ties = corpus, corpus.evidence, corpus.ties
         self._relations = relations = Relations(corpus)
         self._situations, self._ranges = Situations(corpus, relations), Ranges(corpus, relations)
-        worded = [
-            token for sentence in corpus.uses for token in sentence if token.says and not token.slot
-        ]
+        worded = [token for sentence in corpus.uses for token in sentence if token.is_wording]
         self._worded = {token.key for token in worded}
         in_words, labels = {name for token in worded for name in token.says}, corpus.profile.labels
         self._codes = [

@@ -65,7 +65,7 @@ class Relations:
         for feature in dict.fromkeys([*spoken, *related]):
             is_loose = bool(spoken) and feature not in spoken and kinds[feature.name] == "number"
             for at, token in enumerate(sentence[: parse.size]):
-                if token.says and not token.slot and not set(token.says) & set(feature.names):
+                if token.is_wording and not set(token.says) & set(feature.names):
                     continue
                 own = near[parse.segment_at(at)]
                 # A word is about the figures of its own segment, if that has any.
@@ -140,7 +140,7 @@ class Relations:
             ):
                 telling.update(range(at - _SIGN_REACH, at + _SIGN_REACH))
         for at, token in enumerate(sentence[: len(keys) - 2]):
-            if token.says and not token.slot and not set(token.says) & set(feature.names):
+            if token.is_wording and not set(token.says) & set(feature.names):
                 continue
             for first in (at - 1, at):
                 if first in telling or not self._is_zero(feature):

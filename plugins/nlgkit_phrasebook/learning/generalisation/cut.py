@@ -63,6 +63,14 @@ class Joins:
         return host in hosts or is_time or (len(hosts) >= SUPPORT and not is_complement)
 
 
+class SentenceCuts:
+    """A finder of one kind of cut, in one sentence."""
+
+    def __init__(self, parse: Parse, corpus: Corpus, joins: Joins) -> None:
+        self._parse, self._sentence = parse, parse.sentence
+        self._corpus, self._joins = corpus, joins
+
+
 def _lead(sentence: Sentence, at: int) -> tuple[str, str]:
     """What a phrase is known by: its first word and its first fact."""
     rest = sentence[at:]

@@ -18,7 +18,7 @@ from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.lifting import Lifts
 from nlgkit_phrasebook.learning.grammar import has_verb
 from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
-from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of
+from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of, slots_of
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     ALWAYS,
@@ -48,7 +48,7 @@ def attested(corpus: Corpus, costs: Costs) -> list[Draft]:
         first, focus = opening_of(text), frozenset[str]()
         for at, sentence in enumerate(text):
             found[sentence, at == first][number] = at / max(1, len(text) - 1)
-            named = corpus.subjects & {token.slot.name for token in sentence if token.slot}
+            named = corpus.subjects & slots_of(sentence)
             if not named and len(corpus.subjects) > 1 and _refers_back(sentence, corpus):
                 after[sentence] = after.get(sentence, focus) & focus
             focus = named or focus

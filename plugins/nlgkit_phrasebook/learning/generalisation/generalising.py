@@ -14,7 +14,7 @@ from nlgkit_phrasebook.conditions import GIVEN, Condition, Feature
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.swapping import Swaps
 from nlgkit_phrasebook.learning.logic import Conditions, conditions_of, conjoin, implies
-from nlgkit_phrasebook.learning.sentences import Sentence, facts_of
+from nlgkit_phrasebook.learning.sentences import Sentence, facts_of, slots_of
 from nlgkit_phrasebook.syntax import ordered
 
 # Whether the book still needs a way to say what some tokens do.
@@ -163,7 +163,7 @@ def _phrase(
         else:
             parts.append(Choice((*kept, *[Phrase()] * site.optional)))
         at = site.end
-    slots = {token.slot.name for token in own if token.slot}
+    slots = slots_of(own)
     says = tuple(sorted({name for token in own for name in token.says}))
     implied = above | {
         Condition(Feature("given", name), frozenset([GIVEN])) for name in [*slots, *says]

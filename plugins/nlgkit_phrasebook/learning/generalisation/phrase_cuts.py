@@ -5,25 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.generalisation.cut import Cut, Joins
-from nlgkit_phrasebook.learning.grammar import MODIFYING, NOMINAL, VERBAL, Parse, is_glued
+from nlgkit_phrasebook.learning.generalisation.cut import Cut, SentenceCuts
+from nlgkit_phrasebook.learning.grammar import MODIFYING, NOMINAL, VERBAL, is_glued
 from nlgkit_phrasebook.learning.sentences import facts_of, padded
 
 _LONGEST_MODIFIER = 5
 
 
-class PhraseCuts:
-    """Those of one sentence."""
-
-    def __init__(self, parse: Parse, corpus: Corpus, joins: Joins) -> None:
-        self._parse, self._sentence, self._corpus, self._joins = (
-            parse,
-            parse.sentence,
-            corpus,
-            joins,
-        )
-
+class PhraseCuts(SentenceCuts):
     def __iter__(self) -> Iterator[Cut]:
         parse = self._parse
         for start, end in parse.prepositional:

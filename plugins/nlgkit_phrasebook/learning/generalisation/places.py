@@ -51,7 +51,7 @@ class Places:
     def _of(self, sentence: Sentence) -> dict[tuple[int, int], list[Place]]:
         """The spans that can be swapped, each with its places, the most exact first."""
         parse, found = self._corpus.parse(sentence), defaultdict(list)
-        keys = [f"<{t.says[0]}>" if t.says and not t.slot else t.key for t in sentence]
+        keys = [f"<{t.says[0]}>" if t.is_wording else t.key for t in sentence]
         keys = [START, *keys[: parse.size], END, END]
         for start, end, after in self._framed(parse, keys):
             span = sentence[start:end]
@@ -165,7 +165,7 @@ class Places:
 
 
 def is_worded(span: Sentence) -> bool:
-    return any(token.says and not token.slot for token in span)
+    return any(token.is_wording for token in span)
 
 
 def _segments(parse: Parse) -> Iterator[_Phrase]:

@@ -5,23 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.generalisation.cut import Cut, Joins
-from nlgkit_phrasebook.learning.grammar import NOMINAL, VERBAL, Parse, Segment
-from nlgkit_phrasebook.learning.sentences import START, facts_of
+from nlgkit_phrasebook.learning.generalisation.cut import Cut, SentenceCuts
+from nlgkit_phrasebook.learning.grammar import NOMINAL, VERBAL, Segment
+from nlgkit_phrasebook.learning.sentences import START, facts_of, slots_of
 
 
-class SegmentCuts:
-    """Those of one sentence."""
-
-    def __init__(self, parse: Parse, corpus: Corpus, joins: Joins) -> None:
-        self._parse, self._sentence, self._corpus, self._joins = (
-            parse,
-            parse.sentence,
-            corpus,
-            joins,
-        )
-
+class SegmentCuts(SentenceCuts):
     def __iter__(self) -> Iterator[Cut]:
         parse = self._parse
         yield from (Cut(*each) for each in parse.enclosed.items() if parse.is_bracket(each[0]))
@@ -39,7 +28,7 @@ class SegmentCuts:
     def _can_open(self, segment: Segment) -> bool:
         """Whether a sentence can start at a later segment: "[On Monday, ]it rained"."""
         parse, sentence, links = self._parse, self._sentence, self._parse.links(segment)
-        if self._corpus.subjects & {t.slot.name for t in sentence[: segment.body] if t.slot}:
+        if self._corpus.subjects & slots_of(sentence[: segment.body]):
             return False
         if segment == parse.main:
             return segment.kind == "clause" and links <= set(",:")
