@@ -15,7 +15,8 @@ from nlgkit.files import located, read_lines, write_text_atomically
 from nlgkit.model import Model, load, report_unusable
 from nlgkit.model_file import read_model_file
 from nlgkit.registry import Registry
-from nlgkit_phrasebook.book_file import read_numbered, version_of, write_book
+from nlgkit_phrasebook.book_file.reading import read_numbered, version_of
+from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.engine import BookEngine
 from nlgkit_phrasebook.opening import check_fits
 

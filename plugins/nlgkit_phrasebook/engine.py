@@ -12,7 +12,8 @@ from nlgkit.language import Language
 from nlgkit.learner import Engine, Generation, Section, State, Trace
 from nlgkit.records import Record, Value, spell
 from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
-from nlgkit_phrasebook.book_file import sentence_numbers, write_book
+from nlgkit_phrasebook.book_file.lines import sentence_numbers
+from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.checking import BookChecker
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.filling import Filler

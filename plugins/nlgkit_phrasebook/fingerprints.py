@@ -6,13 +6,8 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
-from nlgkit_phrasebook.book_file import (
-    defined_by,
-    is_sentence,
-    sentence_numbers,
-    show_template,
-    write_book,
-)
+from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence, sentence_numbers
+from nlgkit_phrasebook.book_file.writing import show_template, write_book
 from nlgkit_phrasebook.own_lines import is_own
 from nlgkit_phrasebook.syntax import show_line
 

@@ -49,7 +49,7 @@ class PhrasebookLearner(Learner[Options]):
         return Training(RowEngine(learned.book, language, options), matching, report=report)
 
     def load(self, state: State, schema: Schema, options: Options, registry: Registry) -> Engine:
-        from nlgkit_phrasebook.book_file import read_book
+        from nlgkit_phrasebook.book_file.reading import read_book
         from nlgkit_phrasebook.engine import RowEngine
 
         # Format 1 saved its book as JSON.

@@ -7,15 +7,12 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nlgkit_phrasebook.book import Book, Format, Slot
-from nlgkit_phrasebook.book_file import (
+from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence, may_use
+from nlgkit_phrasebook.book_file.reading import read_book, without_faults
+from nlgkit_phrasebook.book_file.writing import (
     as_spelt,
-    defined_by,
-    is_sentence,
-    may_use,
-    read_book,
     show_definitions,
     show_template,
-    without_faults,
     write_book,
 )
 from nlgkit_phrasebook.fingerprints import (

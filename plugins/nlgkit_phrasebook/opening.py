@@ -8,7 +8,7 @@ from nlgkit.language import Language
 from nlgkit.learner import Engine
 from nlgkit.registry import Registry
 from nlgkit_phrasebook.book import Book
-from nlgkit_phrasebook.book_file import LineError, read_book
+from nlgkit_phrasebook.book_file.reading import LineError, read_book
 from nlgkit_phrasebook.engine import BookEngine, RowEngine
 from nlgkit_phrasebook.options import Options
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nlgkit_phrasebook.book_file import defined_by, is_sentence, may_use
+from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence, may_use
 from nlgkit_phrasebook.engine import RowEngine
 from nlgkit_phrasebook.fingerprints import fingerprints, read_learned
 from nlgkit_phrasebook.syntax import clause_text

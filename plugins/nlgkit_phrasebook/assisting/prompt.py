@@ -9,7 +9,7 @@ from nlgkit.dataset import Example
 from nlgkit.model import Model
 from nlgkit.records import spell
 from nlgkit.sampling import sample_evenly
-from nlgkit_phrasebook.book_file import defined_by, is_sentence
+from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence
 from nlgkit_phrasebook.opening import row_engine
 
 _MOST_TESTED, _MOST_EXAMPLES, _MOST_SENTENCES, _MOST_GAPS = 150, 60, 120, 20

@@ -11,7 +11,8 @@ from nlgkit.model import Model
 from nlgkit_phrasebook.assisting.composing import Draft
 from nlgkit_phrasebook.assisting.prompt import first_prompt, gaps, next_prompt, tested
 from nlgkit_phrasebook.assisting.vetting import Vetter, dropped_duties
-from nlgkit_phrasebook.book_file import LineError, defined_by, is_sentence
+from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence
+from nlgkit_phrasebook.book_file.reading import LineError
 from nlgkit_phrasebook.opening import row_engine
 from nlgkit_phrasebook.quoting import show_text
 

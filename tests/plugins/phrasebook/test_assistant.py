@@ -9,7 +9,7 @@ import pytest
 import nlgkit
 from nlgkit.assistant import Command
 from nlgkit_phrasebook.assisting.rounds import assist
-from nlgkit_phrasebook.book_file import read_book
+from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.fingerprints import with_learned
 
 NAMES = [

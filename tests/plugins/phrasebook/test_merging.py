@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import nlgkit
-from nlgkit_phrasebook.book_file import read_book
+from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.fingerprints import with_learned
 from nlgkit_phrasebook.merging import merge
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import nlgkit
 from nlgkit import Number
 from nlgkit.records import from_json, spell
-from nlgkit_phrasebook.book_file import read_book
+from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.engine import RowEngine
 from nlgkit_phrasebook.options import Options
 

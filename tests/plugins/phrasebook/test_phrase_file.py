@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import nlgkit
 from nlgkit.cli import main
 from nlgkit_phrasebook.book import Book, Choice, Column, Group, Phrase, Slot, Template
-from nlgkit_phrasebook.book_file import read_book, write_book
+from nlgkit_phrasebook.book_file.reading import read_book
+from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.rows import Layout
 from nlgkit_phrasebook.syntax import ordered

@@ -3,7 +3,8 @@
 import pytest
 
 from nlgkit import CannotSayError, InputError
-from nlgkit_phrasebook.book_file import read_book, write_book
+from nlgkit_phrasebook.book_file.reading import read_book
+from nlgkit_phrasebook.book_file.writing import write_book
 
 HEAD = """\
 types row

@@ -1,7 +1,7 @@
-"""The book as text that a person can read and edit. `read_book` undoes `write_book`."""
+"""Reading a book from its lines."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, cast, get_args
 
 from attrs import evolve
@@ -9,52 +9,23 @@ from attrs import evolve
 from nlgkit.errors import InputError, unknown
 from nlgkit.limits import MAX_TEXT_CHARACTERS, check_limit
 from nlgkit_phrasebook import lexicon
-from nlgkit_phrasebook.book import Book, Choice, Column, Duty, Group, Kind, Phrase, Template
-from nlgkit_phrasebook.conditions import Condition
+from nlgkit_phrasebook.book import Book, Column, Duty, Group, Kind, Phrase, Template
+from nlgkit_phrasebook.book_file.lines import DEFINITION, EXAMPLES, FORMAT_VERSION, SENTENCE
 from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.own_lines import with_signs
 from nlgkit_phrasebook.quoting import (
-    STRING,
     read_format,
     read_list,
     read_name,
     read_text,
-    show_format,
-    show_list,
-    show_name,
-    show_quoted,
-    show_text,
 )
 from nlgkit_phrasebook.rows import Layout
 from nlgkit_phrasebook.syntax import (
     PhraseReader,
     find_clause,
-    shared_choices,
-    show_choice,
-    show_condition,
-    show_line,
-    show_number,
 )
 
-FORMAT_VERSION = 2
-
 _HEADER = re.compile(r"# nlgkit phrases, format (\d{1,9})\b.*")
-_HELP = """\
-# Each "+" line is a whole sentence. Delete it, correct it, or add your own:
-#   + Parking is on request. [says parking = maybe]
-#   + {team} ((beat|crushed [if margin >= 5])) {opponent}[[ at {ground}]]. [if ours > theirs]
-# What follows "##" is a note, and is not read back."""
-_SENTENCE = re.compile(r"(?:(\d{1,9}):|\+) ?(.*)")
-_DEFINITION = re.compile(rf'\w+ +({STRING} *|[^"=:]+)[=:] ?(.*)')
-_EXAMPLES = {
-    "let": "let margin = ours - theirs",
-    "column": "column price: required number",
-    "group": "group items: {qty} {item} [of qty | item]",
-    "phrase": "phrase won = ((beat|defeated))",
-    "class": "class Loft = neuter",
-    "article": "article hood = a",
-    "plural": "plural shelf = shelves",
-}
 # A column's line lists hundreds of its values.
 _MAX_LINE = 100 * MAX_TEXT_CHARACTERS
 _MAX_COST = 1e6
@@ -72,102 +43,6 @@ class LineError(InputError):
 
     def __str__(self) -> str:
         return f"line {self.number}: {self.cause}"
-
-
-def write_book(book: Book) -> Iterator[str]:
-    book = as_spelt(book)
-    yield f"# nlgkit phrases, format {FORMAT_VERSION}"
-    yield from _HELP.splitlines()
-    yield from ("", f"language {book.language}")
-    layout = "records" if book.layout.qualified else "types"
-    yield f"{layout} {show_list(book.layout.types)}".rstrip()
-    if not book.capitals:
-        yield "lower-case"
-    if book.space != " ":
-        yield f"space {show_quoted(book.space)}"
-    yield ""
-    if others := _other_names(book):
-        yield f"names {show_list(others)}"
-    yield from (line for _, line in show_definitions(book))
-    named = shared_choices([each.phrase for each in book.templates])
-    yield from (f"phrase {name} = {show_choice(each, named)}" for each, name in named.items())
-    yield ""
-    yield from (show_template(each, named) for each in book.templates)
-    yield from [""] * bool(book.notes)
-    yield from (f"#> {show_text(note)}".rstrip() for note in book.notes)
-
-
-def as_spelt(book: Book) -> Book:
-    """For showing: conditions hold values in lower case, and the user knows them as `SIGNAL`."""
-    spellings = {(c.name, v.casefold()): v for c in book.columns.values() for v in c.values}
-
-    def condition(old: Condition) -> Condition:
-        spelt = frozenset(spellings.get((old.feature.name, each), each) for each in old.outcomes)
-        return old._replace(outcomes=spelt) if old.feature.test == "value" else old
-
-    def phrase(old: Phrase) -> Phrase:
-        parts = (
-            Choice(tuple(map(phrase, part.branches))) if isinstance(part, Choice) else part
-            for part in old.parts
-        )
-        conditions, preferences = (
-            tuple(map(condition, c)) for c in (old.conditions, old.preferences)
-        )
-        return Phrase(tuple(parts), conditions, old.says, preferences)
-
-    return evolve(book, templates=tuple(evolve(t, phrase=phrase(t.phrase)) for t in book.templates))
-
-
-def show_definitions(book: Book) -> Iterator[tuple[tuple[str, str], str]]:
-    """Each definition's first word and name, with its line."""
-    for name, source in book.computed.items():
-        yield ("let", name), f"let {show_name(name)} = {show_text(source)}"
-    yield from ((("column", name), _show_column(each)) for name, each in book.columns.items())
-    for (kind, word), entry in book.lexicon.items():
-        yield (kind, word), f"{kind} {show_name(word)} = {show_text(entry)}".rstrip()
-    for group in book.groups:
-        member, stems = show_line(group.member, {}), show_list(group.stems)
-        yield ("group", group.name), f"group {show_name(group.name)}: {member} [of {stems}]"
-
-
-def show_template(template: Template, named: Mapping[Choice, str]) -> str:
-    clauses = [str(template.place)] * (template.place != "any") + ["always"] * template.always
-    clauses += [f"after {show_list(template.after)}"] * bool(template.after)
-    clauses += [] if template.cost is None else [f"cost {show_number(template.cost)}"]
-    start = "+" if template.number is None else f"{template.number}:"
-    line = " ".join([start, show_line(template.phrase, named), *(f"[{c}]" for c in clauses)])
-    return line + (template.note and f"  ## {show_text(' '.join(template.note.split()))}")
-
-
-def is_sentence(line: str) -> bool:
-    return bool(_SENTENCE.match(line.strip()))
-
-
-def sentence_numbers(lines: Iterable[str]) -> list[int]:
-    """The number of each template's line."""
-    return [number for number, line in enumerate(lines, 1) if is_sentence(line)]
-
-
-def _other_names(book: Book) -> list[str]:
-    """The names that conditions and computed values read, and that no line defines."""
-    phrases = [each.phrase for each in book.templates] + [each.member for each in book.groups]
-    conditions = [c for phrase in phrases for each in phrase.walk() for c in each.tests]
-    conditions += [c for column in book.columns.values() for c in column.conditions]
-    names = {name for each in conditions for name in each.feature.names}
-    names.update(name for each in book.computed.values() for name in compile_expression(each).names)
-    names.update(name for each in book.templates for name in each.after)
-    return sorted(names - {*book.columns, *book.computed, *(each.name for each in book.groups)})
-
-
-def _show_column(column: Column) -> str:
-    clauses = [f"if {show_condition(each)}" for each in column.conditions]
-    clauses += [f"format {show_format(column.format)}"] * bool(column.format)
-    clauses += [f"units {show_list(column.units)}"] * bool(column.units)
-    clauses += ["subject"] * column.subject
-    clauses += [f"codes {show_list(column.codes)}"] * bool(column.codes)
-    clauses += [f"values {show_list(column.values)}"] * bool(column.values)
-    head = f"column {show_name(column.name)}: {column.duty} {column.kind}"
-    return " ".join([head, *(f"[{each}]" for each in clauses)])
 
 
 def version_of(lines: Iterable[str]) -> int:
@@ -220,28 +95,14 @@ def without_faults(
             faults[kept.pop(error.number - 1)] = error.cause
 
 
-def defined_by(line: str) -> tuple[str, str] | None:
-    """A definition's first word and name."""
-    if not (match := _DEFINITION.fullmatch(line.partition("##")[0].strip())):
-        return None
-    word, name = line.split()[0], read_name(match[1])
-    return (word, name.casefold() if word in lexicon.KINDS else name) if word in _EXAMPLES else None
-
-
-def may_use(line: str, name: str) -> bool:
-    """Whether a line may use a name. A word of its wording can be mistaken for one."""
-    spellings = {name, show_name(name).strip('"')}
-    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", line) for each in spellings)
-
-
 def _split(line: str) -> tuple[str, str, str]:
     """A line's first word, the name that it defines if it does, and the rest, less its note."""
     line = line.partition("##")[0].rstrip()
     word, _, rest = line.partition(" ")
-    if word not in _EXAMPLES:
+    if word not in EXAMPLES:
         return word, "", rest
-    if not (match := _DEFINITION.fullmatch(line)):
-        raise InputError(f"Cannot read this `{word}` line. Write it like `{_EXAMPLES[word]}`.")
+    if not (match := DEFINITION.fullmatch(line)):
+        raise InputError(f"Cannot read this `{word}` line. Write it like `{EXAMPLES[word]}`.")
     return word, read_name(match[1]), match[2]
 
 
@@ -288,9 +149,9 @@ class _BookReader:
             return
         word, name, rest = _split(line)
         text, _, note = line.partition("##")
-        if match := _SENTENCE.fullmatch(text.rstrip()):
+        if match := SENTENCE.fullmatch(text.rstrip()):
             self._templates.append(self._template(match[2], match[1], read_text(note)))
-        elif word in _EXAMPLES:
+        elif word in EXAMPLES:
             self._define(word, name, rest)
         elif word == "language":
             self._settings["language"] = rest.strip()
@@ -303,7 +164,7 @@ class _BookReader:
         elif word != "names":
             raise InputError(
                 f"A line cannot start with {word[:40]!r}. Start a sentence with `+`, a note with "
-                f"`#`, and a definition with one of: {', '.join(_EXAMPLES)}."
+                f"`#`, and a definition with one of: {', '.join(EXAMPLES)}."
             )
 
     def book(self) -> Book:
@@ -343,7 +204,7 @@ class _BookReader:
 
     def _group(self, name: str, body: str) -> Group:
         if not (stems := read_list(find_clause(body, "of"))):
-            raise InputError(f"A group needs its columns. Write it like `{_EXAMPLES['group']}`.")
+            raise InputError(f"A group needs its columns. Write it like `{EXAMPLES['group']}`.")
         reader = evolve(self._phrases, names={*stems, *self._phrases.names})
         member, _ = reader.read(body, ("of",))
         for slot in member.slots():
@@ -359,7 +220,7 @@ class _BookReader:
         duty, _, kind = " ".join("".join(map(str, phrase.parts)).split()).partition(" ")
         if duty not in get_args(Duty):
             error = unknown("duty", duty, get_args(Duty))
-            raise InputError(f"{error} Write it like `{_EXAMPLES['column']}`.")
+            raise InputError(f"{error} Write it like `{EXAMPLES['column']}`.")
         if kind and kind not in get_args(Kind):
             raise unknown("kind of column", kind, get_args(Kind))
         return Column(
