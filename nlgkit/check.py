@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from nlgkit.dataset import Example
+from nlgkit.data.dataset import Example
 from nlgkit.records import Number, Record, Value, leaves, spell
 from nlgkit.text import UNSPACED
 

@@ -20,15 +20,15 @@ from typing import Any, TypeAlias, cast, get_args
 
 from attrs import evolve
 
-from nlgkit.dataset import Dataset, Fold, Gold, Scope
-from nlgkit.domain import Domain, Source
+from nlgkit.data.dataset import Dataset, Fold, Gold, Scope
 from nlgkit.errors import CannotSayError, InputError, NlgkitError
-from nlgkit.language import Language, NounClass, Sense, Tag
-from nlgkit.learner import Context, Generation, Realiser, Training
-from nlgkit.model import Model, load
+from nlgkit.interfaces.domain import Domain, Source
+from nlgkit.interfaces.language import Language, NounClass, Sense, Tag
+from nlgkit.interfaces.learner import Context, Generation, Realiser, Training
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.model import Model, load
+from nlgkit.models.training import Recipe, open_source
 from nlgkit.records import Field, Number, Record, String, leaves
-from nlgkit.registry import Registry
-from nlgkit.training import Recipe, open_source
 
 _VARIANTS = 3
 _STRANGE_TEXTS = ("", "?", "zqx vlorp 42", "的 😀 <b>")

@@ -19,6 +19,9 @@ _TOKEN = re.compile(
 )
 _UNSPACED = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 SENTENCE_ENDS = frozenset(".!?。！？؟।")
+# The words that every n-gram table begins with, and their ids.
+MARKERS = ("<unk>", "<s>", "</s>")
+UNKNOWN, START, END = range(3)
 
 
 def tokenise(text: str) -> list[str]:

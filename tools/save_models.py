@@ -9,9 +9,9 @@ from pathlib import Path
 from attrs import evolve
 
 import nlgkit
-from nlgkit.model_file import FORMAT_VERSION
+from nlgkit.models.training import Recipe, open_source
 from nlgkit.records import to_json
-from nlgkit.training import Recipe, open_source
+from nlgkit.storage.model_file import FORMAT_VERSION
 
 ROOT = Path(__file__).parents[1]
 SAVED = ROOT / "tests" / "core" / "saved"

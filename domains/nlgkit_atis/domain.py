@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nlgkit import Published, RemoteFile, Scope
-from nlgkit.record_domain import JAVA_BLEU_NOTE, RecordDomain
+from nlgkit_record_format.domain import JAVA_BLEU_NOTE, RecordDomain
 
 _RELEASE = (
     "https://raw.githubusercontent.com/sinantie/Generator/"

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from nlgkit import Grammar
+from nlgkit.data import read_production
 from nlgkit.files import located, read_lines
-from nlgkit.production import read_production
 
 # The file lists the states' full names under `StateAbbrev` without saying which is whose. These
 # are their postal codes, in the alphabetical order of the names.

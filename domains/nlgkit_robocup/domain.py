@@ -16,16 +16,17 @@ from nlgkit import (
     Grammar,
     InputError,
     Item,
+    Labelled,
     Published,
     Record,
     RemoteFile,
+    Rescoring,
     Schema,
     Scope,
     Source,
     UnsupportedError,
     option,
 )
-from nlgkit.domain import Labelled, Rescoring
 from nlgkit.errors import unknown
 from nlgkit.files import UTF8
 from nlgkit_robocup.games import (
@@ -68,6 +69,13 @@ class RoboCup(Domain):
     )
     # A reading must be likelier than not, or any text that names a goalie passes for a block.
     reader = ("wasp", {"confidence": 0.5})
+    # The four curves of Chen & Mooney (ICML 2008).
+    curve_panels = (
+        ("matching_f1", "Matching (F1)"),
+        ("parsing_f1", "Parsing (F1)"),
+        ("nist", "Generation (NIST)"),
+        ("selection_f1", "Selection (F1)"),
+    )
     published = (
         Published(
             "Chen & Mooney 2008, best",

@@ -1,7 +1,6 @@
 """Events in plain words, for human judges."""
 
-from nlgkit import Record
-from nlgkit.domain import Labelled
+from nlgkit import Labelled, Record
 from nlgkit.records import spell
 
 KEY = "Purple plays Pink at simulated football. Each team's player 1 is its goalie."

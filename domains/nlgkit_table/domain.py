@@ -8,12 +8,10 @@ from typing import Any, cast
 
 from attrs import evolve, frozen
 
-from nlgkit.dataset import Dataset, Example, Fold, Gold, Schema, group_items, hold_out
-from nlgkit.domain import Domain, Input, Labelled, Source
+from nlgkit import Dataset, Domain, Example, Fold, Gold, Input, Labelled, Schema, Source
+from nlgkit.data import as_rows, batched, group_items, hold_out
 from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import UTF8, located
-from nlgkit.model import as_rows
-from nlgkit.parallel import batched
 from nlgkit.records import Number, Record, Value, spell
 from nlgkit_table import notation
 from nlgkit_table.cells import flatten

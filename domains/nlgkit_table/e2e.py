@@ -7,9 +7,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from nlgkit.dataset import Dataset, Fold
-from nlgkit.domain import Published, RemoteFile, Source
-from nlgkit.options import option
+from nlgkit import Dataset, Fold, Published, RemoteFile, Source, option
 from nlgkit_table.domain import Table
 from nlgkit_table.files import read_rows
 from nlgkit_table.options import TableOptions

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from attrs import evolve
 
-from nlgkit.dataset import Dataset, Example, Schema, Scope
+from nlgkit import Dataset, Example, Schema, Scope
+from nlgkit.data import sample_evenly
 from nlgkit.errors import InputError, unknown
 from nlgkit.files import located
 from nlgkit.limits import check_limit
 from nlgkit.records import Record
-from nlgkit.sampling import sample_evenly
 from nlgkit.text import one_line
 from nlgkit_table.cells import flatten, fold, key
 from nlgkit_table.examples import Sheet, describe_columns, describe_left_out, text_of

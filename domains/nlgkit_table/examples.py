@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from nlgkit.dataset import Dataset, Example, Schema, Scope
+from nlgkit import Dataset, Example, Schema, Scope
 from nlgkit.errors import InputError
 from nlgkit.files import located
 from nlgkit.limits import MAX_FIELDS, check_limit

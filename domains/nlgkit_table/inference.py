@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, median_high
 from typing import TypeAlias, TypeVar, cast, get_args
 
+from nlgkit.data import sample_evenly
 from nlgkit.errors import InputError, unknown
-from nlgkit.sampling import sample_evenly
 from nlgkit.text import one_line
 from nlgkit_table.cells import Cell, family, fold, key
 from nlgkit_table.columns import (

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from nlgkit.options import option
+from nlgkit import option
 
 
 @frozen

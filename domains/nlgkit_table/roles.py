@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
+from nlgkit.data import sample_evenly
 from nlgkit.errors import InputError
-from nlgkit.sampling import sample_evenly
 from nlgkit.text import is_unspaced
 from nlgkit_table import notation
 from nlgkit_table.cells import Cell, key

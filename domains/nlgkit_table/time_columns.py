@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from nlgkit.data import sample_evenly
 from nlgkit.errors import InputError
 from nlgkit.files import located
-from nlgkit.sampling import sample_evenly
 from nlgkit_table.cells import ClockTime, key
 from nlgkit_table.dates import date_readings
 from nlgkit_table.examples import Sheet

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from attrs import evolve
 
-from nlgkit import Fold, InputError, Published, RemoteFile, Scope, Source
-from nlgkit.domain import Rescoring
+from nlgkit import Fold, InputError, Published, RemoteFile, Rescoring, Scope, Source
 from nlgkit.files import read_lines
-from nlgkit.record_domain import JAVA_BLEU_NOTE, RecordDomain
-from nlgkit.record_format import Entry, Reader, find_triples
+from nlgkit_record_format.domain import JAVA_BLEU_NOTE, RecordDomain
+from nlgkit_record_format.reader import Entry, Reader, find_triples
 from nlgkit_weathergov.close_numbers import adopt_close_numbers
 
 _RELEASE = "https://cs.stanford.edu/~pliang/data/weather-data.zip"

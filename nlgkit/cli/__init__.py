@@ -10,7 +10,7 @@ import click
 from nlgkit.cli.console import note, printable
 from nlgkit.cli.process import clean_exit
 from nlgkit.errors import NlgkitError
-from nlgkit.registry import Registry
+from nlgkit.interfaces.registry import Registry
 
 _COMMANDS = {
     "train": "Learn from a table, or from a domain's corpus, and save the model.",

@@ -10,12 +10,12 @@ from nlgkit.check import Verdict
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note
 from nlgkit.cli.writers import Extended, table_writer
-from nlgkit.domain import Input
 from nlgkit.errors import InputError, unknown
-from nlgkit.file_kinds import CHECKED, check_replaceable
 from nlgkit.files import STDIN, located
-from nlgkit.model import Model, load
-from nlgkit.registry import Registry
+from nlgkit.files.kinds import CHECKED, check_replaceable
+from nlgkit.interfaces.domain import Input
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.model import Model, load
 
 _FAULTS_SHOWN = 10
 

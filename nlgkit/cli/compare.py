@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from nlgkit import comparison, curves
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import data_label, note, note_sample, print_sections, progress_bars
-from nlgkit.learner import Context, Section
-from nlgkit.parallel import Workers
-from nlgkit.registry import Registry
-from nlgkit.training import open_source
+from nlgkit.evaluation import comparison, curves
+from nlgkit.interfaces.learner import Context, Section
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.training import open_source
+from nlgkit.runtime.parallel import Workers
 
 
 @click.command()
@@ -81,7 +81,7 @@ def compare(
     else:
         print_sections([section])
     if plot:
-        curves.plot(found, plot, title)
+        curves.plot(found, plot, title, dict(reader.curve_panels))
         note(f"Saved {plot}.")
 
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from nlgkit.corpora import Corpus
-    from nlgkit.domain import Domain
-    from nlgkit.learner import Progress, Section
+    from nlgkit.interfaces.domain import Domain
+    from nlgkit.interfaces.learner import Progress, Section
+    from nlgkit.storage.corpora import Corpus
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

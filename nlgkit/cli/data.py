@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from nlgkit.cli.console import note, print_sections, progress_bars
-from nlgkit.corpora import fetch_corpus, fetched_path, find_corpus
 from nlgkit.errors import NlgkitError
-from nlgkit.learner import Context, Section
-from nlgkit.registry import Registry
+from nlgkit.interfaces.learner import Context, Section
+from nlgkit.interfaces.registry import Registry
+from nlgkit.storage.corpora import fetch_corpus, fetched_path, find_corpus
 
 
 @click.group(invoke_without_command=True)

@@ -7,12 +7,12 @@ import click
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note
 from nlgkit.cli.writers import table_writer
-from nlgkit.domain import Input
 from nlgkit.errors import InputError
 from nlgkit.files import STDIN
-from nlgkit.gaps import choose_gaps
-from nlgkit.model import load
-from nlgkit.registry import Registry
+from nlgkit.interfaces.domain import Input
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.gaps import choose_gaps
+from nlgkit.models.model import load
 
 
 @click.command()

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import click
 
-from nlgkit.batch import Request, generate_batches
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, progress_bars
 from nlgkit.cli.writers import Layout, writer_for
 from nlgkit.errors import CannotSayError, InputError
-from nlgkit.file_kinds import GENERATED, TEXT, check_replaceable
 from nlgkit.files import STDIN, write_text_atomically
+from nlgkit.files.kinds import GENERATED, TEXT, check_replaceable
+from nlgkit.interfaces.registry import Registry
 from nlgkit.limits import MAX_VARIANTS
-from nlgkit.model import load
-from nlgkit.parallel import Workers
-from nlgkit.registry import Registry
+from nlgkit.models.batch import Request, generate_batches
+from nlgkit.models.model import load
+from nlgkit.runtime.parallel import Workers
 
 _BATCH, _PROBLEMS_SHOWN = 2000, 10
 

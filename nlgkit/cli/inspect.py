@@ -8,8 +8,8 @@ import click
 
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import encodable, print_sections
-from nlgkit.model import load
-from nlgkit.registry import Registry
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.model import load
 
 _ROWS_SHOWN = 40
 

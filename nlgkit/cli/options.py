@@ -81,7 +81,7 @@ def worker_options(command: Command) -> Command:
     @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     @wraps(command)
     def gather(*args: Any, jobs: int, scheduler: str | None, **rest: Any) -> Any:
-        from nlgkit.parallel import Workers
+        from nlgkit.runtime.parallel import Workers
 
         return command(*args, workers=Workers(jobs, scheduler), **rest)
 

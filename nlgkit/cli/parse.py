@@ -8,9 +8,9 @@ import click
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, printable
 from nlgkit.files import located, read_lines
-from nlgkit.model import load
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.model import load
 from nlgkit.records import to_json
-from nlgkit.registry import Registry
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 
 from nlgkit.cli import options as shared
 from nlgkit.errors import unknown
-from nlgkit.registry import KINDS, Entry, Registry
+from nlgkit.interfaces.registry import KINDS, Entry, Registry
 
 
 @click.command()

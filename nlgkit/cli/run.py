@@ -9,12 +9,12 @@ import click
 
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import data_label, note, note_sample, print_sections, progress_bars
-from nlgkit.domain import Published
-from nlgkit.experiment import Result, evaluate
-from nlgkit.learner import Context, Section
-from nlgkit.parallel import Workers
-from nlgkit.registry import Registry
-from nlgkit.training import DEFAULT_LEARNER, Recipe, open_source
+from nlgkit.evaluation.experiment import Result, evaluate
+from nlgkit.interfaces.domain import Published
+from nlgkit.interfaces.learner import Context, Section
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.training import DEFAULT_LEARNER, Recipe, open_source
+from nlgkit.runtime.parallel import Workers
 
 _EXAMPLES = 5
 

@@ -9,8 +9,8 @@ from nlgkit.cli import options as shared
 from nlgkit.cli.console import print_sections
 from nlgkit.errors import InputError
 from nlgkit.files import read_lines
-from nlgkit.learner import Section
-from nlgkit.registry import Registry
+from nlgkit.interfaces.learner import Section
+from nlgkit.interfaces.registry import Registry
 
 
 @click.command()

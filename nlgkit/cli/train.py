@@ -8,18 +8,18 @@ from pathlib import Path
 import click
 from attrs import evolve
 
-from nlgkit.assistant import TIMEOUT, Command
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, note_sample, print_sections, progress_bars
-from nlgkit.dataset import Dataset, Fold, Gold, Scope, hold_out_in_turn
+from nlgkit.data.dataset import Dataset, Fold, Gold, Scope, hold_out_in_turn
 from nlgkit.errors import NlgkitError
-from nlgkit.experiment import evaluate
-from nlgkit.file_kinds import MODEL, check_replaceable
-from nlgkit.learner import Context, Section
-from nlgkit.registry import Registry
-from nlgkit.revision import Revision
-from nlgkit.scoring import Output
-from nlgkit.training import DEFAULT_DOMAIN, DEFAULT_LEARNER, Recipe, open_source
+from nlgkit.evaluation.experiment import evaluate
+from nlgkit.evaluation.scoring import Output
+from nlgkit.files.kinds import MODEL, check_replaceable
+from nlgkit.interfaces.learner import Context, Section
+from nlgkit.interfaces.registry import Registry
+from nlgkit.models.assistant import TIMEOUT, Command
+from nlgkit.models.revision import Revision
+from nlgkit.models.training import DEFAULT_DOMAIN, DEFAULT_LEARNER, Recipe, open_source
 
 # The held-out test trains a model for each fold, so it is kept small.
 _FEWEST_TO_TEST, _MOST_TESTED, _MOST_RETRAINED = 10, 100, 1000

@@ -16,13 +16,13 @@ from typing import Any, Generic, NamedTuple, TextIO, TypeAlias, TypeVar
 import attrs
 from attrs import frozen
 
-from nlgkit.batch import Answer, Answers
 from nlgkit.cli.console import encodable, printable
-from nlgkit.domain import Input
+from nlgkit.data.sequences import batched
 from nlgkit.errors import InputError
 from nlgkit.files import STDIN, write_text_atomically
-from nlgkit.learner import Generation
-from nlgkit.parallel import batched
+from nlgkit.interfaces.domain import Input
+from nlgkit.interfaces.learner import Generation
+from nlgkit.models.batch import Answer, Answers
 
 T = TypeVar("T")
 # An input's cells, and those that a command adds.

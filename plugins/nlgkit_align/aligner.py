@@ -18,8 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from nlgkit.dataset import Dataset, Example, Scope
-from nlgkit.learner import Context, Matching
+from nlgkit import Context, Dataset, Example, Matching, Scope
 from nlgkit.records import is_nested
 from nlgkit_align.corpus import NOTHING, Corpus, Indices, Text, encode, indices
 from nlgkit_align.links import Links, find_links

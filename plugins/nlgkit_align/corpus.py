@@ -12,7 +12,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nlgkit.dataset import Dataset, Example, Scope
+from nlgkit import Dataset, Example, Scope
 from nlgkit.records import Record, Value
 from nlgkit.text import SENTENCE_ENDS, tokenise
 from nlgkit_align.traits import Traits

@@ -9,15 +9,23 @@ from typing import Any, TypeVar
 import attrs
 from attrs import frozen
 
-from nlgkit.dataset import Dataset, Scope
+from nlgkit import (
+    Context,
+    Dataset,
+    Engine,
+    Generation,
+    LanguageModel,
+    Learner,
+    Registry,
+    Scope,
+    State,
+    Training,
+    option,
+    raw_option,
+)
 from nlgkit.errors import CannotSayError, InputError
-from nlgkit.guard import raw_option
-from nlgkit.language_model import LanguageModel
-from nlgkit.learner import Context, Engine, Generation, Learner, State, Training
 from nlgkit.limits import MAX_FIELDS, check_limit
-from nlgkit.options import option
 from nlgkit.records import Record, is_nested, spell
-from nlgkit.registry import Registry
 from nlgkit_align import aligner
 from nlgkit_align.pieces import HOLE, Cut, Cutter, Phrase, Piece, slot_of
 from nlgkit_align.traits import Traits

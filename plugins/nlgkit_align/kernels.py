@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.compiled import kernel
+from nlgkit import kernel
 from nlgkit_align.corpus import BREAK, JOIN, Indices, Layout
 from nlgkit_align.links import Links
 from nlgkit_align.weights import Weights

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import define
 
-from nlgkit.dataset import Scope
+from nlgkit import Scope
 from nlgkit.records import Field, Record, Value, spell
 from nlgkit_align.aligner import Aligned, Alignment
 from nlgkit_align.corpus import CLAUSE_ENDS

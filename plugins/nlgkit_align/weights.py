@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.dataset import Scope
+from nlgkit import Scope
 from nlgkit_align.corpus import NOTHING, Corpus, indices
 from nlgkit_align.links import Links
 from nlgkit_align.values import Way

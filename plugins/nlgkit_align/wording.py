@@ -8,8 +8,7 @@ from functools import cache
 
 from attrs import frozen
 
-from nlgkit.dataset import Scope
-from nlgkit.learner import Section
+from nlgkit import Scope, Section
 from nlgkit.records import Number, Record, Value, spell
 from nlgkit_align.counts import Table, refine, tabulate
 from nlgkit_align.pieces import HOLE, NULL_FIELD, Cut, Phrase, Piece, slot_of, value_of

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from nlgkit.learner import Generation, Span, State
+from nlgkit import Generation, Span, State
+from nlgkit.data import sample_evenly
 from nlgkit.records import Number, Record, Value, spell
-from nlgkit.sampling import sample_evenly
 from nlgkit.text import SENTENCE_ENDS, Orthography, one_line, tokenise
 from nlgkit_align.aligner import Alignment
 from nlgkit_align.corpus import CLAUSE_ENDS

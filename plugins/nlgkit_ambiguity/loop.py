@@ -10,8 +10,7 @@ from typing import Literal, TypeVar
 
 from attrs import evolve, frozen
 
-from nlgkit import Context, Dataset, Example, InputError, Record, Scope, option
-from nlgkit.learner import Matching
+from nlgkit import Context, Dataset, Example, InputError, Matching, Record, Scope, option
 from nlgkit_ambiguity.matching import best_matching
 
 ModelT = TypeVar("ModelT")

@@ -1,9 +1,12 @@
 """Scoring a decision's candidates, and one step of AdaGrad. See `Decision` for the arrays."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nlgkit.compiled import kernel
-from nlgkit_angeli.classifier import Ids, Reals
+from nlgkit import kernel
+
+Ids = NDArray[np.int64]
+Reals = NDArray[np.float64]
 
 _MIX = 0x2545F4914F6CDD1B
 # A candidate whose gradient is smaller than this is left alone.

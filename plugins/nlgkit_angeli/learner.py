@@ -24,8 +24,18 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from nlgkit import Context, Engine, Generation, Record, Registry, Schema, Scope, option
-from nlgkit.learner import Section, State
+from nlgkit import (
+    Context,
+    Engine,
+    Generation,
+    Record,
+    Registry,
+    Schema,
+    Scope,
+    Section,
+    State,
+    option,
+)
 from nlgkit_align.generator import (
     AlignedLearner,
     GeneratorOptions,

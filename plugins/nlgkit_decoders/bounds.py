@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nlgkit.compiled import kernel
+from nlgkit import kernel
 from nlgkit_decoders.arrays import BOUNDS, Ints, Longs, Rows
 
 

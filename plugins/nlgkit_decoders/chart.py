@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nlgkit import NGRAM, NgramTable
 from nlgkit.forest import Forest
-from nlgkit.language_model import NGRAM, NgramTable
 from nlgkit_decoders.arrays import CELL, Ints, Limits, Problem, Store
 from nlgkit_decoders.bounds import find_bounds
 from nlgkit_decoders.kernels import search

@@ -2,10 +2,9 @@
 
 from abc import abstractmethod
 
-from nlgkit.decoder import DEFAULT_BEAM, Decoder, Hypothesis
+from nlgkit import DEFAULT_BEAM, Decoder, Hypothesis, LanguageModel, NgramTable
 from nlgkit.errors import InputError
 from nlgkit.forest import Forest
-from nlgkit.language_model import LanguageModel, NgramTable
 
 MAX_BEAM = 10_000
 

@@ -6,8 +6,8 @@ without their context at first, and again when it is known. `arrays` explains th
 
 import numpy as np
 
-from nlgkit.compiled import inner_kernel
-from nlgkit.language_model import END, START
+from nlgkit import inner_kernel
+from nlgkit.text import END, START
 from nlgkit_decoders.arrays import Ints, Limits, Longs, Problem, Reals, Rows, Store
 
 _BASE = 0x2545F4914F6CDD1B

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from attrs import frozen
 
-from nlgkit.dataset import Scope
+from nlgkit import Scope
 from nlgkit.records import Record
 from nlgkit_align.counts import Table, refine, tabulate
 from nlgkit_align.pieces import Cut, slot_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.dataset import Scope
+from nlgkit import Scope
 from nlgkit.forest import COVERAGE_BITS
 from nlgkit.records import Record
 from nlgkit_align.generator import Language

@@ -20,9 +20,19 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from nlgkit import Context, Decoder, Engine, Generation, Record, Registry, Schema, Scope
+from nlgkit import (
+    Context,
+    Decoder,
+    Engine,
+    Generation,
+    Record,
+    Registry,
+    Schema,
+    Scope,
+    Section,
+    State,
+)
 from nlgkit.forest import COVERAGE_BITS, Forest
-from nlgkit.learner import Section, State
 from nlgkit.text import tokenise
 from nlgkit_align.aligner import Alignment
 from nlgkit_align.generator import (

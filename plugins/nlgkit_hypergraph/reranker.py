@@ -20,9 +20,8 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nlgkit import Context, Engine, Generation, Record, Registry, Schema, option
+from nlgkit import Context, Engine, Generation, Record, Registry, Schema, Section, State, option
 from nlgkit.errors import CannotSayError
-from nlgkit.learner import Section, State
 from nlgkit_align.generator import AlignedLearner, Language, words_of
 from nlgkit_align.pieces import Cut
 from nlgkit_hypergraph.features import features, gains, reweigh, weigh

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import click
 
+from nlgkit import Model, Registry, load
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note
 from nlgkit.errors import CannotSayError, InputError, unknown
 from nlgkit.files import STDIN, write_text_atomically
-from nlgkit.model import Model, load
 from nlgkit.records import Record
-from nlgkit.registry import Registry
 from nlgkit_igsl import subtitles
 from nlgkit_igsl.commentary import PACE, Comment, commentate, follow
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
+from nlgkit import Model
 from nlgkit.errors import CannotSayError, unknown
-from nlgkit.model import Model
 from nlgkit.records import Record, leaves, spell
 from nlgkit.text import tokenise
 

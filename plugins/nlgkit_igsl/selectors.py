@@ -8,11 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
-from nlgkit.dataset import Dataset
+from nlgkit import Dataset, Matching, Selector
 from nlgkit.errors import UnsupportedError
-from nlgkit.learner import Matching
 from nlgkit.records import Record
-from nlgkit.selector import Selector
 
 _MOST_ROUNDS = 1000
 _TOLERANCE = 1e-6

@@ -2,11 +2,20 @@
 
 from typing import Any, TypeVar
 
-from nlgkit import Context, Dataset, Engine, Learner, Registry, Schema, Scope, Training
+from nlgkit import (
+    Context,
+    Dataset,
+    Engine,
+    Learner,
+    Registry,
+    Schema,
+    Scope,
+    State,
+    Training,
+    build_options,
+)
+from nlgkit.data import sample_evenly
 from nlgkit.errors import UnsupportedError
-from nlgkit.learner import State
-from nlgkit.options import build_options
-from nlgkit.sampling import sample_evenly
 from nlgkit.text import tokenise
 from nlgkit_ambiguity import as_matched, learn, random_pairs
 from nlgkit_krisp.options import MAX_WORDS, KrisperOptions, KrisperWaspOptions, KrispOptions

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from nlgkit.grammar import ANY_NUMBER, ANY_WORD, NONTERMINAL, Derivation, Grammar
+from nlgkit import Grammar
+from nlgkit.data import ANY_NUMBER, ANY_WORD, NONTERMINAL, Derivation
 
 # These stand in the place of a production in a wildcard's leaf.
 NUMBER, WORD = -1, -2

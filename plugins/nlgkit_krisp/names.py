@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from nlgkit.grammar import ANY_NUMBER, ANY_WORD, Derivation, Grammar
+from nlgkit import Grammar
+from nlgkit.data import ANY_NUMBER, ANY_WORD, Derivation
 from nlgkit.records import Number, plain_value
 from nlgkit.text import is_punctuation, tokenise
 from nlgkit_krisp.meanings import NUMBER, WORD

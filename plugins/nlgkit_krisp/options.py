@@ -2,8 +2,7 @@
 
 from attrs import frozen
 
-from nlgkit import option
-from nlgkit.guard import raw_option
+from nlgkit import option, raw_option
 from nlgkit_ambiguity import LoopOptions
 
 # The search takes time cubic in a text's length. A longer text is not learned from, or parsed.

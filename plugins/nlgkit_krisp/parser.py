@@ -9,9 +9,8 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from nlgkit import Engine, Grammar, Record, Section
-from nlgkit.grammar import Production
-from nlgkit.learner import State
+from nlgkit import Engine, Grammar, Record, Section, State
+from nlgkit.data import Production
 from nlgkit.text import tokenise
 from nlgkit_krisp.classifiers import Classifiers
 from nlgkit_krisp.meanings import Concept, Meanings

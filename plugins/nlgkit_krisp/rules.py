@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nlgkit.grammar import Derivation
+from nlgkit.data import Derivation
 from nlgkit_krisp.meanings import MOST_ORDERED, Concept, Label, Meanings, concept_of, join
 from nlgkit_krisp.names import Name
 from nlgkit_krisp.search import RULE, best_derivation

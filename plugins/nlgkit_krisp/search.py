@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.compiled import inner_kernel, kernel
+from nlgkit import inner_kernel, kernel
 from nlgkit_krisp.subsequences import Ints, Reals
 
 RULE = np.dtype(

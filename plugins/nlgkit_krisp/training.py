@@ -18,7 +18,7 @@ from typing import TypeAlias
 import numpy as np
 
 from nlgkit import Context, Dataset, Grammar, Scope
-from nlgkit.grammar import Derivation
+from nlgkit.data import Derivation
 from nlgkit.text import tokenise
 from nlgkit_ambiguity import Pair, all_pairs
 from nlgkit_krisp.classifiers import Classifiers, feature_matrix, fit_classifiers

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, get_args
 
-from nlgkit.language import Tag
+from nlgkit import Tag
 
 # Each reading of a word, with its cost.
 Readings: TypeAlias = dict[str, float]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nlgkit.language import NounClass
+from nlgkit import NounClass
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import last_word, one_article, words
 from nlgkit_languages.lexicon import Lexicon, Noun

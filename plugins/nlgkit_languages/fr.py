@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit.language import NounClass
+from nlgkit import NounClass
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     Edge,

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from nlgkit.language import NounClass
+from nlgkit import NounClass
 
 # "Hallenbad" is a kind of "Bad", but "Brei" is no "Ei", and "Sport" no "Ort".
 _SHORTEST_PART = 3

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import cast
 
-from nlgkit.language import NounClass
+from nlgkit import NounClass
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging

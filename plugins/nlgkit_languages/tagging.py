@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from nlgkit.language import Language, Sense, Tag, tag_by_shape
+from nlgkit import Language, Sense, Tag, tag_by_shape
 from nlgkit_languages.clauses import Readings, tag_of
 from nlgkit_languages.vocabulary import Vocabulary
 

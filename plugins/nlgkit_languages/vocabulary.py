@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from nlgkit.language import Sense
+from nlgkit import Sense
 from nlgkit_languages.clauses import TAGS, Grammar, Readings, tag_of
 from nlgkit_languages.inflection import Inflect, Lemma
 from nlgkit_languages.lexicon import Lexicon

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TypeAlias
 
-from nlgkit.metric import Metric, Statistics
+from nlgkit import Metric, Statistics
 from nlgkit_metrics.script import tokeniser_for
 
 ORDER = 5

@@ -9,7 +9,7 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.metrics.ter import TER
 
-from nlgkit.metric import Metric, Statistics
+from nlgkit import Metric, Statistics
 from nlgkit_metrics.script import tokeniser_for
 
 _PART = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nlgkit.sampling import sample_evenly
+from nlgkit.data import sample_evenly
 from nlgkit.text import is_unspaced
 
 # This many texts, evenly spread, tell the script.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nlgkit.errors import InputError
 from nlgkit.files import located, open_text, write_text_atomically
-from nlgkit.language_model import END, MARKERS, START, UNKNOWN
+from nlgkit.text import END, MARKERS, START, UNKNOWN
 from nlgkit_ngram.model import MAX_ORDER, NEVER, NgramModel, find_rows
 
 _LN10 = math.log(10)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from nlgkit import LanguageModel
 from nlgkit.errors import InputError
 from nlgkit.files import reading
-from nlgkit.language_model import LanguageModel
 
 _MAGIC = b"mmap lm "
 

@@ -12,10 +12,9 @@ from typing import Any
 
 from attrs import frozen
 
+from nlgkit import LanguageModel, NgramTable, Registry
+from nlgkit.data import sample_evenly
 from nlgkit.errors import InputError
-from nlgkit.language_model import LanguageModel, NgramTable
-from nlgkit.registry import Registry
-from nlgkit.sampling import sample_evenly
 from nlgkit_ngram.arpa import read_arpa
 from nlgkit_ngram.binary import BinaryModel, is_binary
 from nlgkit_ngram.kneser_ney import KneserNey

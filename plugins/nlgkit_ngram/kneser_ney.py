@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nlgkit import LanguageModelTrainer
 from nlgkit.errors import InputError
-from nlgkit.language_model import END, MARKERS, START, UNKNOWN, LanguageModelTrainer
+from nlgkit.text import END, MARKERS, START, UNKNOWN
 from nlgkit_ngram.model import MAX_ORDER, NEVER, NgramModel
 
 # For n-grams seen never, once, twice, and more often.

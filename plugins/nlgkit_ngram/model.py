@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.language_model import END, MARKERS, NGRAM, START, UNKNOWN, LanguageModel, NgramTable
+from nlgkit import NGRAM, LanguageModel, NgramTable
+from nlgkit.text import END, MARKERS, START, UNKNOWN
 
 MAX_ORDER = 10
 # What ARPA files give as the log-probability of `<s>`, which is never predicted.

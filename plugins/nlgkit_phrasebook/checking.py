@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from nlgkit import Language
 from nlgkit.check import Checker, Fact, Verdict, words_in
-from nlgkit.language import Language
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.conditions import Checklist
 

@@ -7,14 +7,11 @@ from pathlib import Path
 import click
 from attrs import evolve
 
+from nlgkit import Example, Model, Registry, load, read_model_file, report_unusable
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, printable
-from nlgkit.dataset import Example
 from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import located, read_lines, write_text_atomically
-from nlgkit.model import Model, load, report_unusable
-from nlgkit.model_file import read_model_file
-from nlgkit.registry import Registry
 from nlgkit_phrasebook.book_file.reading import read_numbered, version_of
 from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.engine import BookEngine

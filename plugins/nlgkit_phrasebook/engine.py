@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nlgkit import Engine, Generation, Language, Section, State, Trace
 from nlgkit.check import Verdict
 from nlgkit.errors import CannotSayError, unknown
-from nlgkit.language import Language
-from nlgkit.learner import Engine, Generation, Section, State, Trace
 from nlgkit.records import Record, Value, spell
 from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
 from nlgkit_phrasebook.book_file.lines import sentence_numbers

@@ -4,12 +4,23 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from nlgkit.dataset import Dataset, Example, Schema, Scope
+from nlgkit import (
+    Assistant,
+    Context,
+    Dataset,
+    Engine,
+    Example,
+    Learner,
+    Model,
+    Registry,
+    Schema,
+    Scope,
+    Section,
+    State,
+    Training,
+)
 from nlgkit.errors import InputError
-from nlgkit.learner import Assistant, Context, Engine, Learner, Section, State, Training
-from nlgkit.model import Model
 from nlgkit.records import is_nested
-from nlgkit.registry import Registry
 from nlgkit_phrasebook.options import Options
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.settings import SUPPORT
 
 # What an entry can settle about a word: `class Loft = neuter`, `article hood = a`,

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from nlgkit import Engine, Language, Registry
 from nlgkit.errors import InputError, UnsupportedError
-from nlgkit.language import Language
-from nlgkit.learner import Engine
-from nlgkit.registry import Registry
 from nlgkit_phrasebook.book import Book
 from nlgkit_phrasebook.book_file.reading import LineError, read_book
 from nlgkit_phrasebook.engine import BookEngine, RowEngine

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from nlgkit.options import option
+from nlgkit import option
 
 
 @frozen

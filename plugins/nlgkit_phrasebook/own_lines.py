@@ -5,7 +5,7 @@ from functools import partial
 
 from attrs import evolve
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Number
 from nlgkit_phrasebook.book import Book, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Condition

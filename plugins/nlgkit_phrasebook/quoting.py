@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import arguments, quoted, writer
 from nlgkit_phrasebook.lexicon import Lexicon

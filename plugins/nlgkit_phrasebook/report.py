@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nlgkit.learner import Section
+from nlgkit import Section
 from nlgkit_phrasebook.book import Book, Column
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.syntax import shared_choices, show_condition, show_phrase

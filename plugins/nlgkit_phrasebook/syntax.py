@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from attrs import define, evolve, field
 
+from nlgkit import NounClass
 from nlgkit.errors import InputError, unknown
-from nlgkit.language import NounClass
 from nlgkit.limits import MAX_NESTING, check_limit
 from nlgkit_phrasebook.book import Choice, Part, Phrase, Slot
 from nlgkit_phrasebook.conditions import (

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.text import LETTER, SENTENCE_ENDS
 
 _WORD = rf"(?:(?![\d_]){LETTER})+"

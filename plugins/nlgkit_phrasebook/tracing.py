@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from nlgkit.learner import Trace
+from nlgkit import Trace
 from nlgkit.limits import MAX_VARIANTS
 from nlgkit.records import Record, spell
 from nlgkit_phrasebook.book import Choice, Phrase, Slot

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from nlgkit.language import Language
-from nlgkit.learner import Span
+from nlgkit import Language, Span
 from nlgkit.text import SENTENCE_ENDS, capitalise
 from nlgkit_phrasebook.book import Book, Slot
 from nlgkit_phrasebook.planning import Piece, Said

@@ -7,7 +7,7 @@ before it. Node `ONE` stands for a missing tail, and node `ROOT` for the whole s
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.compiled import kernel
+from nlgkit import kernel
 
 Integers = NDArray[np.int32]
 Reals = NDArray[np.float64]

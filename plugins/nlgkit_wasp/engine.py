@@ -16,8 +16,8 @@ from nlgkit import (
     Registry,
     Schema,
     Section,
+    State,
 )
-from nlgkit.learner import State
 from nlgkit.text import Orthography, tokenise
 from nlgkit_ngram.choice import load_language_model
 from nlgkit_wasp.generator import Generator

@@ -8,7 +8,7 @@ the first. A null word keeps the state.
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.compiled import kernel
+from nlgkit import kernel
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]

@@ -2,8 +2,7 @@
 
 from typing import TypeVar
 
-from nlgkit import Context, Dataset, Engine, Learner, Registry, Schema, Scope, Training
-from nlgkit.learner import State
+from nlgkit import Context, Dataset, Engine, Learner, Registry, Schema, Scope, State, Training
 from nlgkit.records import leaves
 from nlgkit_ambiguity import learn, random_pairs
 from nlgkit_wasp.options import BaselineOptions, WasperGenOptions, WasperOptions, WaspOptions

@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from nlgkit import option
-from nlgkit.guard import raw_option
+from nlgkit import option, raw_option
 from nlgkit_ambiguity import LoopOptions
 
 _VET = "Drop doubtful pairs from the last matching, and share wordings between the two sides"

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from nlgkit.production import ANY_WORD
+from nlgkit.data import ANY_WORD
 from nlgkit.records import Number, plain_value
 from nlgkit_wasp import chart
 from nlgkit_wasp.alignment import Words

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
-from nlgkit import CannotSayError, Context, Dataset, Grammar, InputError, Record
-from nlgkit.learner import Matching
+from nlgkit import CannotSayError, Context, Dataset, Grammar, InputError, Matching, Record
 from nlgkit.text import Orthography, tokenise
 from nlgkit_ambiguity import Pair, all_pairs, as_matched
 from nlgkit_ngram.choice import train_language_model

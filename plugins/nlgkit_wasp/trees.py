@@ -8,7 +8,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from nlgkit import Grammar, Record
-from nlgkit.production import (
+from nlgkit.data import (
     NONTERMINAL,
     WILDCARDS,
     Derivation,

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from pydantic import BaseModel, Field
 
+from nlgkit import Generation, Model
 from nlgkit.errors import CannotSayError, InputError, unknown
-from nlgkit.learner import Generation
 from nlgkit.limits import MAX_VARIANTS
-from nlgkit.model import Model
 from nlgkit.records import Record, to_json
 from nlgkit_web.forecast import Services, read_response, write_forecasts
 from nlgkit_web.forecast.services import ServiceError

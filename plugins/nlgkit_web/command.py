@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
+from nlgkit import Registry, load
 from nlgkit.cli import options as shared
 from nlgkit.errors import InputError
-from nlgkit.model import load
-from nlgkit.registry import Registry
 from nlgkit_web.forecast import Services
 from nlgkit_web.forecast.command import service_options
 from nlgkit_web.listening import listening_options, require_extra, run_server

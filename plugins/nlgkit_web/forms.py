@@ -6,11 +6,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-from nlgkit.dataset import Scope
-from nlgkit.domain import Source
+from nlgkit import Model, Scope, Source, Written
 from nlgkit.errors import CannotSayError, InputError, NlgkitError
-from nlgkit.learner import Written
-from nlgkit.model import Model
 from nlgkit.records import Record, to_json
 
 _CHOICES = 50

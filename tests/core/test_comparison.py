@@ -9,8 +9,8 @@ from click.testing import CliRunner
 import nlgkit
 from nlgkit import Engine, Generation, InputError, Learner, Training, option
 from nlgkit.cli import main
-from nlgkit.comparison import estimate, read_recipes
-from nlgkit.scoring import Measure, rate
+from nlgkit.evaluation.comparison import estimate, read_recipes
+from nlgkit.evaluation.scoring import Measure, rate
 
 
 @frozen

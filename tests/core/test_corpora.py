@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from nlgkit import Context, InputError, Registry, RemoteFile, hookimpl
 from nlgkit.cli import main
-from nlgkit.corpora import fetch_corpus, find_corpus
+from nlgkit.storage.corpora import fetch_corpus, find_corpus
 
 
 def test_the_order_of_places(registry, tmp_path, monkeypatch):

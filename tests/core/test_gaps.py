@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import nlgkit
 from nlgkit.cli import main
-from nlgkit.gaps import choose_gaps
+from nlgkit.models.gaps import choose_gaps
 
 NEEDS = st.lists(st.lists(st.sampled_from("abcde"), unique=True, max_size=3).map(tuple))
 BOOK = """\

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit import Field, Grammar, InputError, Number, Record, String
-from nlgkit.production import Derivation
+from nlgkit.data.production import Derivation
 from nlgkit.records import leaves, spell
 
 LINES = [

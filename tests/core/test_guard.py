@@ -8,7 +8,7 @@ import pytest
 
 import nlgkit
 from nlgkit import CannotSayError, Generation, Record
-from nlgkit.guard import Guard
+from nlgkit.models.guard import Guard
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 LEARNERS = ["hypergraph", "hypergraph-rerank", "angeli", "wasp", "wasper-gen", "krisper-wasp"]

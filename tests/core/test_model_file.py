@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nlgkit
-from nlgkit import ModelFileError, NlgkitError, model_file
+from nlgkit import ModelFileError, NlgkitError
+from nlgkit.storage import model_file
 
 SAVED = Path(__file__).parent / "saved"
 EXPECTED = json.loads((SAVED / "expected.json").read_text(encoding="utf-8"))

@@ -3,8 +3,7 @@ from typing import Literal
 import pytest
 from attrs import frozen
 
-from nlgkit import InputError, option
-from nlgkit.options import build_options
+from nlgkit import InputError, build_options, option
 
 
 @frozen

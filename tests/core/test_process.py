@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 import nlgkit
-from nlgkit import InputError, NlgkitError, parallel
-from nlgkit.parallel import Workers
+from nlgkit import InputError, NlgkitError
+from nlgkit.runtime import parallel
+from nlgkit.runtime.parallel import Workers
 
 SHOP = Path(__file__).parents[2] / "docs" / "examples" / "shop.csv"
 HEADER, ROW = "name,product,material,price\n", "Łódź {},jug,tin,3\n"

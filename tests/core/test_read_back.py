@@ -8,9 +8,9 @@ from attrs import evolve
 
 import nlgkit
 from nlgkit import Context, Dataset, Example, Fold, Generation, Gold, Item, Record, Schema, Scope
-from nlgkit.read_back import by_type, meaning_kept, read_back, train_reader
+from nlgkit.evaluation.read_back import by_type, meaning_kept, read_back, train_reader
+from nlgkit.evaluation.scoring import Output
 from nlgkit.records import Field
-from nlgkit.scoring import Output
 
 PASS, FOUL = Record("pass"), Record("foul")
 GOAL, CORNER = (Record("mode", (Field("is", name),), topic=name) for name in ("goal", "corner"))

@@ -6,7 +6,7 @@ import pytest
 
 import nlgkit
 from nlgkit import Dataset, Example, Fold, Generation, Gold, Item, Record, Schema, Scope, Span
-from nlgkit.dataset import hold_out, hold_out_in_turn
+from nlgkit.data.dataset import hold_out, hold_out_in_turn
 
 A, B, C = (Record(name, id=name) for name in "abc")
 

@@ -8,6 +8,7 @@ from attrs import evolve
 
 import nlgkit
 from nlgkit import Dataset, Example, Field, Generation, Record, Schema, Scope, Span, Training
+from nlgkit.data import group_items
 from nlgkit.testing import ConformanceError, check_domain, check_learner, check_metric
 
 BUILT_IN = nlgkit.Registry()
@@ -108,7 +109,7 @@ def main_thread_only(self, text):
 
 def leaky_folds(self, source):
     dataset = self.read(source)
-    return [nlgkit.Fold("all", dataset, nlgkit.dataset.group_items(dataset.examples))]
+    return [nlgkit.Fold("all", dataset, group_items(dataset.examples))]
 
 
 FAULTS = {

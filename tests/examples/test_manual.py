@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import nlgkit
-from nlgkit import hookspecs
+from nlgkit.interfaces import hookspecs
 
 ROOT = Path(__file__).parents[2]
 

@@ -13,10 +13,19 @@ from typing import Any
 import attrs
 from attrs import evolve, frozen
 
-from nlgkit import Context, Decoder, Engine, Generation, LanguageModel, Record, Registry, Scope
+from nlgkit import (
+    Context,
+    Decoder,
+    Engine,
+    Generation,
+    LanguageModel,
+    Record,
+    Registry,
+    Scope,
+    Section,
+)
+from nlgkit import State as Saved
 from nlgkit.forest import COVERAGE_BITS, Edge
-from nlgkit.learner import Section
-from nlgkit.learner import State as Saved
 from nlgkit.text import tokenise
 from nlgkit_align.aligner import Alignment
 from nlgkit_align.corpus import NOTHING

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve, frozen
 
-from nlgkit.dataset import Scope
+from nlgkit import Scope
 from nlgkit.records import Number, Record, Value, spell
 from nlgkit_align.aligner import Alignment
 from nlgkit_align.pieces import HOLE, slot_of, value_of

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
 
-from nlgkit.dataset import Example
-from nlgkit.model import Model
+from nlgkit import Example, Model
+from nlgkit.data import sample_evenly
 from nlgkit.records import spell
-from nlgkit.sampling import sample_evenly
 from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence
 from nlgkit_phrasebook.opening import row_engine
 

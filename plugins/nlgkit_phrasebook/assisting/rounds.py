@@ -4,10 +4,8 @@ import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nlgkit.dataset import Example
+from nlgkit import Assistant, Context, Example, Model, Section
 from nlgkit.errors import CannotSayError, InputError
-from nlgkit.learner import Assistant, Context, Section
-from nlgkit.model import Model
 from nlgkit_phrasebook.assisting.composing import Draft
 from nlgkit_phrasebook.assisting.prompt import first_prompt, gaps, next_prompt, tested
 from nlgkit_phrasebook.assisting.vetting import Vetter, dropped_duties

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from math import comb
 from typing import NamedTuple
 
-from nlgkit.dataset import Example
+from nlgkit import Example
 from nlgkit.records import Number
 from nlgkit_phrasebook.book import Choice, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature

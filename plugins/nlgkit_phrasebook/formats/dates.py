@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Value, spell
 
 # `h.mm?am`: 12 hours, a full stop, minutes unless they are 00, and "am" or "pm".

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Value, spell
 
 UNITS = {3600: "duration-hour", 60: "duration-minute", 1: "duration-second"}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import TypeAlias
 
+from nlgkit import Language
 from nlgkit.errors import InputError, unknown
-from nlgkit.language import Language
 from nlgkit.records import Number, Value, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, full_names, write_date, write_time
 from nlgkit_phrasebook.formats.durations import FRACTIONS, STYLES, WIDTHS, as_seconds, write_seconds

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Number
 from nlgkit_phrasebook.formats.durations import write_seconds
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import spell
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Format, Group

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.conditions import Feature, has_value
 from nlgkit_phrasebook.learning.alignment.aligning import Aligned
 from nlgkit_phrasebook.learning.alignment.codes import close_codes

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.expressions import items_in, quote

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.learning.sentences import Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word
 

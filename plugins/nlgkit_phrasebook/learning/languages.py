@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from nlgkit import Example, Language, Registry
 from nlgkit.check import words_in
-from nlgkit.dataset import Example
-from nlgkit.language import Language
-from nlgkit.registry import Registry
 from nlgkit_phrasebook.settings import ALWAYS, FUNCTION_WORD_SHARE
 
 # Languages with no plugin are told by their months, since dates are what CLDR gives them.

@@ -13,9 +13,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.dataset import Dataset, Example
-from nlgkit.language import Language
-from nlgkit.learner import Context
+from nlgkit import Context, Dataset, Example, Language
 from nlgkit.records import Record, leaves, spell
 from nlgkit_align import aligner
 from nlgkit_phrasebook.tokens import keys_of

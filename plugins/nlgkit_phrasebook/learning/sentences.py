@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nlgkit.language import Language, Tag
+from nlgkit import Language, Tag
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Format, Slot
 from nlgkit_phrasebook.conditions import Condition

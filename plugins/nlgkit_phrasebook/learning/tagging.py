@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from nlgkit.language import Language, Tag
+from nlgkit import Language, Tag
 from nlgkit.records import spell
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.learning.features import Profile

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import pairwise, takewhile
 from typing import TypeAlias
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.learning.alignment.candidates import inflects
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, facts_of
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, header_words, is_word

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from nlgkit.dataset import Example
-from nlgkit.language import Language
-from nlgkit.learner import Context
+from nlgkit import Context, Example, Language
 from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Book, Phrase, Template
 from nlgkit_phrasebook.conditions import EMPTY, has_value

@@ -10,8 +10,7 @@ from typing import Literal
 
 from attrs import evolve
 
-from nlgkit.dataset import Example, Schema
-from nlgkit.registry import Registry
+from nlgkit import Example, Registry, Schema
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Book, Choice, Part, Phrase, Template
 from nlgkit_phrasebook.conditions import Condition

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
+from nlgkit import State
 from nlgkit.errors import InputError
 from nlgkit.files import located
-from nlgkit.learner import State
 from nlgkit.limits import MAX_TEXT_CHARACTERS, check_limit
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.migration.books import UNKNOWN

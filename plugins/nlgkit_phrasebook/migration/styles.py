@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple, TypeAlias
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.conditions import Checklist, Condition, has_value
 from nlgkit_phrasebook.proofreading.words import Text, Word

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, key_of, split
 

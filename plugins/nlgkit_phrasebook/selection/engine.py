@@ -15,9 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import asdict, evolve, frozen
 
+from nlgkit import Generation, Language, Section, State
 from nlgkit.errors import CannotSayError, InputError
-from nlgkit.language import Language
-from nlgkit.learner import Generation, Section, State
 from nlgkit.records import Number, Record
 from nlgkit_phrasebook.book import Book, Phrase, Slot
 from nlgkit_phrasebook.engine import BookEngine, named_columns

@@ -2,8 +2,7 @@
 
 from attrs import evolve
 
-from nlgkit.dataset import Schema
-from nlgkit.learner import State
+from nlgkit import Schema, State
 from nlgkit_phrasebook.book import Book, Column, Part, Phrase, Slot, Template
 from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.migration.phrases import convert_columns, convert_phrase, holes_of

@@ -7,13 +7,12 @@ from typing import Any
 
 import click
 
+from nlgkit import Registry, load
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, printable
 from nlgkit.errors import CannotSayError, InputError
 from nlgkit.files import located, open_text, parse_json
 from nlgkit.limits import check_limit
-from nlgkit.model import load
-from nlgkit.registry import Registry
 from nlgkit.text import one_line
 from nlgkit_web.forecast import Services, read_response, write_forecasts
 from nlgkit_web.forecast.services import MAX_RESPONSE_BYTES, SERVICES

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from nlgkit import Generation, Model
 from nlgkit.errors import CannotSayError, UnsupportedError
-from nlgkit.learner import Generation
-from nlgkit.model import Model
 from nlgkit.records import Record
 from nlgkit_web.forecast.periods import Period, periods
 from nlgkit_web.forecast.weather import Weather

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 
 from attrs import frozen
 
-from nlgkit.learner import Section
+from nlgkit import Section
 from nlgkit_web.rating.ratings import SCORES, Rating
 from nlgkit_web.rating.study import Study
 

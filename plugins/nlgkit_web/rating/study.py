@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import cattrs
 from attrs import field, frozen
 
-from nlgkit.domain import Labelled
+from nlgkit import Labelled
 from nlgkit.errors import InputError
 from nlgkit.files import read_lines
 from nlgkit.text import one_line

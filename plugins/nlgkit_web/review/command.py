@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from nlgkit import Registry
 from nlgkit.cli import options as shared
-from nlgkit.registry import Registry
 from nlgkit_web.listening import port_option, require_extra, run_server
 
 

@@ -7,13 +7,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from nlgkit.book_file import is_book, read_book_file
-from nlgkit.dataset import Schema
-from nlgkit.domain import Input
+from nlgkit import Input, Model, Registry, Schema, from_book, is_book, load, read_book_file
 from nlgkit.errors import InputError
 from nlgkit.files import reading, write_text_atomically
-from nlgkit.model import Model, from_book, load
-from nlgkit.registry import Registry
 from nlgkit_web.review.overview import Outcome, outcomes, overview
 
 

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from nlgkit.domain import Input
+from nlgkit import Input, Model, Trace
 from nlgkit.errors import CannotSayError, InputError
-from nlgkit.learner import Trace
-from nlgkit.model import Model
 
 _SAMPLES, _MOST_CHANGES = 2, 50
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 import nlgkit
+from nlgkit.models.training import open_source
 from nlgkit.testing import check_domain
-from nlgkit.training import open_source
 
 
 def fold_of(registry, data=None, **options):

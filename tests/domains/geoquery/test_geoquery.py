@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from nlgkit import InputError, Source
+from nlgkit.data.production import Derivation
 from nlgkit.files import read_xml
-from nlgkit.production import Derivation
 from nlgkit_geoquery.domain import GeoQuery, Options
 
 DOMAIN = GeoQuery()

@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from nlgkit import Context, InputError, Source
-from nlgkit.corpora import fetch_corpus
+from nlgkit.storage.corpora import fetch_corpus
 from nlgkit_robocup.domain import Options, RoboCup
 
 DOMAIN = RoboCup()

@@ -1,6 +1,6 @@
 import pytest
 
-from nlgkit.training import open_source
+from nlgkit.models.training import open_source
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import hashlib
 
 from nlgkit import String
-from nlgkit.training import open_source
+from nlgkit.models.training import open_source
 
 
 def fold(registry, domain, data=None, **options):

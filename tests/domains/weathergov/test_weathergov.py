@@ -6,9 +6,9 @@ from attrs import evolve
 
 import nlgkit
 from nlgkit import Context, InputError, Source
-from nlgkit.corpora import fetch_corpus
-from nlgkit.record_domain import SplitOptions
+from nlgkit.storage.corpora import fetch_corpus
 from nlgkit.testing import check_domain
+from nlgkit_record_format.domain import SplitOptions
 from nlgkit_weathergov.close_numbers import adopt_close_numbers
 from nlgkit_weathergov.domain import WeatherGov
 

@@ -4,10 +4,10 @@ import pytest
 from attrs import evolve
 
 from nlgkit import Dataset, Example, Field, Number, Record, Schema, Scope, Training
-from nlgkit.metric import total
-from nlgkit.scoring import _alignment, _matching, f1
+from nlgkit.evaluation.scoring import _alignment, _matching, f1
+from nlgkit.interfaces.metric import total
+from nlgkit.models.training import open_source
 from nlgkit.text import tokenise
-from nlgkit.training import open_source
 from nlgkit_align import aligner
 from nlgkit_align.aligner import align, match
 from nlgkit_align.traits import Traits, slot_name

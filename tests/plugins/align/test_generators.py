@@ -6,8 +6,8 @@ import pytest
 
 import nlgkit
 from nlgkit import Context, Dataset, Example, Field, Gold, Number, Record, Schema, Scope, String
+from nlgkit.models.training import Recipe
 from nlgkit.testing import check_learner
-from nlgkit.training import Recipe
 
 LEARNERS = ["hypergraph", "hypergraph-rerank", "angeli"]
 pytestmark = pytest.mark.parametrize("learner", LEARNERS, scope="module")

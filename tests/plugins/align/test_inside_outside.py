@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from nlgkit import Dataset, Example, Field, Number, Record, Schema, Scope, String
-from nlgkit.training import open_source
+from nlgkit.models.training import open_source
 from nlgkit_align.aligner import e_step
 from nlgkit_align.corpus import BREAK, JOIN, encode
 from nlgkit_align.links import find_links

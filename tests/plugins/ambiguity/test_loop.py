@@ -1,7 +1,6 @@
 import pytest
 
-from nlgkit import Context, Dataset, Example, InputError, Record, Schema, Scope
-from nlgkit.options import build_options
+from nlgkit import Context, Dataset, Example, InputError, Record, Schema, Scope, build_options
 from nlgkit_ambiguity import LoopOptions, as_matched, learn, random_pairs
 
 RAIN, SUN, WIND = (Record(kind, id=kind) for kind in ("rain", "sun", "wind"))

@@ -3,8 +3,8 @@ from statistics import fmean
 import pytest
 
 from nlgkit import Context, Dataset, Example, Record, Schema, Scope, UnsupportedError
-from nlgkit.scoring import f1
-from nlgkit.training import Recipe, open_source
+from nlgkit.evaluation.scoring import f1
+from nlgkit.models.training import Recipe, open_source
 
 
 def events(kind, count):

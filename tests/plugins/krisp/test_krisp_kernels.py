@@ -8,7 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from nlgkit import Grammar
-from nlgkit.grammar import Derivation
+from nlgkit.data.grammar import Derivation
 from nlgkit_krisp.classifiers import feature_matrix, fit_classifiers, fit_sigmoid
 from nlgkit_krisp.meanings import Concept, Label, Meanings
 from nlgkit_krisp.names import Name, Names

@@ -4,8 +4,19 @@ import random
 import pytest
 
 import nlgkit
-from nlgkit import Context, Dataset, Example, Field, Grammar, Number, Record, Schema, Scope, String
-from nlgkit.options import build_options
+from nlgkit import (
+    Context,
+    Dataset,
+    Example,
+    Field,
+    Grammar,
+    Number,
+    Record,
+    Schema,
+    Scope,
+    String,
+    build_options,
+)
 from nlgkit.testing import check_learner
 from nlgkit_krisp.options import MAX_WORDS
 

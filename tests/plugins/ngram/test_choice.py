@@ -5,9 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from nlgkit import InputError, LanguageModel, LanguageModelTrainer, Registry, hookimpl
+from nlgkit import (
+    InputError,
+    LanguageModel,
+    LanguageModelTrainer,
+    Registry,
+    hookimpl,
+    read_model_file,
+)
 from nlgkit.forest import Edge, ForestBuilder
-from nlgkit.model_file import read_model_file, write_model_file
+from nlgkit.storage.model_file import write_model_file
 from nlgkit_ngram.arpa import write_arpa
 from nlgkit_ngram.choice import load_language_model, train_language_model
 from nlgkit_ngram.kneser_ney import KneserNey

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import nlgkit
-from nlgkit.assistant import Command
+from nlgkit.models.assistant import Command
 from nlgkit_phrasebook.assisting.rounds import assist
 from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.fingerprints import with_learned

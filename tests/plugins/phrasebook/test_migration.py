@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 import nlgkit
+from nlgkit import read_model_file
 from nlgkit.cli import main
-from nlgkit.model_file import read_model_file
 from nlgkit_phrasebook.options import Options
 
 SAVED = Path(__file__).parents[2] / "core" / "saved" / "1"

@@ -10,7 +10,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 import nlgkit
 from nlgkit import Context, Dataset, Example, Field, Gold, Number, Record, Schema, Scope
-from nlgkit.training import Recipe
+from nlgkit.models.training import Recipe
 from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.learning.selection.trees import as_arrays

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from nlgkit import Grammar
-from nlgkit.production import Derivation
+from nlgkit.data.production import Derivation
 from nlgkit_wasp import chart
 from nlgkit_wasp.parser import Parser, factors
 from nlgkit_wasp.rules import Rule

@@ -8,11 +8,11 @@ from attrs import evolve
 
 import nlgkit
 from nlgkit import CannotSayError, Context, Dataset, Example, Gold, Grammar, Record, Schema, Scope
-from nlgkit.experiment import evaluate
+from nlgkit.evaluation.experiment import evaluate
+from nlgkit.models.training import Recipe, open_source
 from nlgkit.records import Field
 from nlgkit.testing import check_domain, check_learner
 from nlgkit.text import tokenise
-from nlgkit.training import Recipe, open_source
 
 THREE_OPTIONS = {"igsl": True, "start": "aligner", "drop": 0.2, "vet": False}
 

@@ -6,7 +6,7 @@ import pytest
 
 import nlgkit
 from nlgkit import CannotSayError, Context, Dataset, Example, Gold, Grammar, Schema, Scope
-from nlgkit.training import Recipe
+from nlgkit.models.training import Recipe
 
 PLAYERS = ("ana", "bo", "cy", "di")
 GRAMMAR = Grammar.read(

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import nlgkit
-from nlgkit.model import from_book
+from nlgkit import from_book
 from nlgkit_web import api
 from nlgkit_web.forecast import Services
 from nlgkit_web.forms import form_for

@@ -7,8 +7,7 @@ import pytest
 from scipy import stats
 
 import nlgkit
-from nlgkit import InputError
-from nlgkit.domain import Labelled
+from nlgkit import InputError, Labelled
 from nlgkit_web.rating import command
 from nlgkit_web.rating.form import create_app
 from nlgkit_web.rating.ratings import Rating, Ratings

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Group
 from nlgkit_phrasebook.expressions import quote

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.learning.alignment.candidates import INFLECTED, Candidate, fold
 from nlgkit_phrasebook.learning.alignment.mentions import Mention, contexts
 from nlgkit_phrasebook.learning.evidence import bits, confined, members, surprise

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import plain_value, spell
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted

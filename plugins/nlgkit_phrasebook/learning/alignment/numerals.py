@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.durations import FRACTIONS, QUARTERS, UNITS, WIDTHS, with_unit
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Number, Value, spell
 from nlgkit_phrasebook.formats.dates import as_minutes
 from nlgkit_phrasebook.learning.alignment.candidates import INFLECTED, Candidate, fold, occurrences

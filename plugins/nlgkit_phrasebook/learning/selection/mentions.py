@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from nlgkit.language import Language
+from nlgkit import Language
 from nlgkit.records import Number, plain_value, spell
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.book import Choice, Phrase, Slot

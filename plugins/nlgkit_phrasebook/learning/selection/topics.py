@@ -9,9 +9,7 @@ from statistics import fmean
 import numpy as np
 from attrs import evolve
 
-from nlgkit.dataset import Example
-from nlgkit.language import Language
-from nlgkit.learner import Context
+from nlgkit import Context, Example, Language
 from nlgkit.records import Number, String
 from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Book, Column, Phrase, Template

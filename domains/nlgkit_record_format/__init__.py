@@ -1,0 +1,1 @@
+"""The record format, which the WeatherGov and ATIS corpora share."""

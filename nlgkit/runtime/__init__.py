@@ -1,0 +1,1 @@
+"""Compiled code, worker processes and clusters."""
