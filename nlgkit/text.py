@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -17,6 +17,10 @@ LETTER = rf"(?:[^\W{UNSPACED}]|[{_MARKS}])"
 _TOKEN = re.compile(
     rf"(?:(?<![^\s(])-(?=\d))?(?:\d+(?:[.,:]\d+)+{LETTER}*|{LETTER}+(?:['’-]{LETTER}+)*)|\S"
 )
+_WORD = rf"(?:(?![\d_]){LETTER})+"
+_FINE_TOKEN = re.compile(
+    rf"</?[a-zA-Z][^<>]*>|&#?\w+;|\n\s*\n|\n|\d+(?:[.,]\d+)*|{_WORD}(?:['’]{_WORD})?|\S"
+)
 _UNSPACED = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 SENTENCE_ENDS = frozenset(".!?。！？؟।")
 # The words that every n-gram table begins with, and their ids.
@@ -24,8 +28,17 @@ MARKERS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
 
 
+def find_tokens(text: str, *, fine: bool = False) -> Iterator[re.Match[str]]:
+    """Words, numbers and punctuation marks, with their offsets.
+
+    "-5", "10kg" and "two-room" are one token each, unless the tokens are `fine`. A line break and
+    an HTML tag are then tokens too.
+    """
+    return (_FINE_TOKEN if fine else _TOKEN).finditer(text)
+
+
 def tokenise(text: str) -> list[str]:
-    """Lower-cased words, numbers and punctuation marks."""
+    """The tokens of `find_tokens`, in lower case."""
     return _TOKEN.findall(text.lower())
 
 
@@ -66,7 +79,7 @@ class Orthography:
         capitals = 0
         for text, count in Counter(texts).items():
             starts = True
-            for match in _TOKEN.finditer(text):
+            for match in find_tokens(text):
                 token = match[0]
                 if len(token) == 1 and not token.isalnum():
                     if match.start() > 0:

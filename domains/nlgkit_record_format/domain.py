@@ -19,8 +19,8 @@ from nlgkit.records import Record
 from nlgkit_record_format.reader import (
     RECORD_STARTS,
     Block,
-    Entry,
-    Reader,
+    CorpusEntry,
+    RecordReader,
     blocks,
     find_triples,
     is_tree,
@@ -68,7 +68,7 @@ class RecordDomain(Domain):
         gold = evolve(self._gold(train), parses=tuple(parses) if self.scope is Scope.ALL else ())
         return [Fold(split, self._dataset(train), items, gold)]
 
-    def part(self, source: Source, name: str) -> list[Entry] | None:
+    def part(self, source: Source, name: str) -> list[CorpusEntry] | None:
         """The "train", "dev" or "test" examples, if the corpus has such a part."""
         file = self._file(source.path, name)
         return read_entries(file, source.encoding) if file else None
@@ -76,13 +76,13 @@ class RecordDomain(Domain):
     def records(self, row: Any, schema: Schema) -> tuple[Record, ...]:
         """As for any domain, or else a string of record lines."""
         if isinstance(row, str) and row.lstrip().startswith(RECORD_STARTS):
-            return Reader().entry(Block("0", 1, row.strip().splitlines())).example.records
+            return RecordReader().entry(Block("0", 1, row.strip().splitlines())).example.records
         return super().records(row, schema)
 
     def read_inputs(self, path: Path, schema: Schema, encoding: str = UTF8) -> Iterator[Input]:
         if not is_tree(path):
             return super().read_inputs(path, schema, encoding)
-        reader = Reader()
+        reader = RecordReader()
         return (
             _input(name, name, partial(reader.triple, file, name, encoding))
             for name, file in find_triples(path)
@@ -99,7 +99,7 @@ class RecordDomain(Domain):
         if opening and opening[-1].lstrip().startswith(("{", "[")):
             yield from super().parse_inputs(lines, schema)
             return
-        reader = Reader()
+        reader = RecordReader()
         for block in blocks(lines):
             yield _input(f"example {block.name}", block.name, partial(reader.entry, block))
 
@@ -108,7 +108,7 @@ class RecordDomain(Domain):
         names = (*released, f"{part}.txt", f"{part}.txt.gz")
         return next((folder / name for name in names if (folder / name).is_file()), None)
 
-    def _training(self, source: Source) -> tuple[list[Entry], list[Entry]]:
+    def _training(self, source: Source) -> tuple[list[CorpusEntry], list[CorpusEntry]]:
         """The training examples, and those of them that are held out as a dev set."""
         if source.rows is not None:
             raise InputError("This domain trains on files in the record format. Pass a path.")
@@ -122,13 +122,13 @@ class RecordDomain(Domain):
     def _lacks_dev(self, path: Path) -> bool:
         return self._file(path, "train") is not None and self._file(path, "dev") is None
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, entry: CorpusEntry) -> Item:
         example, selected = entry.example, None
         if self.scope is Scope.SOME and entry.alignment is not None:
             selected = frozenset(record for _, record in entry.alignment)
         return Item(example.id, example.records, (example.text.replace("\n", " "),), 0, selected)
 
-    def _held_out(self, entries: Sequence[Entry]) -> Fold:
+    def _held_out(self, entries: Sequence[CorpusEntry]) -> Fold:
         fold = hold_out(self._dataset(entries))
         kept = {each.id for each in fold.train.examples}
         alignments = self._gold([each for each in entries if each.example.id in kept]).alignments
@@ -138,13 +138,13 @@ class RecordDomain(Domain):
         )
         return evolve(fold, items=items, gold=evolve(fold.gold, alignments=alignments))
 
-    def _dataset(self, entries: Sequence[Entry]) -> Dataset:
+    def _dataset(self, entries: Sequence[CorpusEntry]) -> Dataset:
         examples = tuple(each.example for each in entries if each.example.text)
         silent = len(entries) - len(examples)
         notes = (f"{silent:,} examples have no text.",) if silent else ()
         return Dataset(Schema(self.scope), examples, notes=notes)
 
-    def _gold(self, entries: Sequence[Entry]) -> Gold:
+    def _gold(self, entries: Sequence[CorpusEntry]) -> Gold:
         # Where a text speaks of all its records, there is no alignment to find.
         if self.scope is Scope.ALL:
             return Gold()
@@ -163,7 +163,7 @@ def _spread(items: list[T], count: int) -> list[T]:
     return [items[rng.randrange(low, high)] for low, high in pairwise(cuts)]
 
 
-def _input(where: str, name: str, parse: partial[Entry]) -> Input:
+def _input(where: str, name: str, parse: partial[CorpusEntry]) -> Input:
     try:
         records = parse().example.records
     except InputError as error:

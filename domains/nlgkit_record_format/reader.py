@@ -27,15 +27,15 @@ _DETACHED_MARK = re.compile(r" ([,.;:!?%])(?!\S)")
 # Enough for the distinct lines of a large corpus, and a bound on memory when streaming.
 _SHARED_LINES = 1 << 16
 
-Alignment = frozenset[tuple[int, str]]
+LineAlignment = frozenset[tuple[int, str]]
 
 
 @frozen
-class Entry:
+class CorpusEntry:
     """An example, with its gold (text line, record id) pairs where the file gives them."""
 
     example: Example
-    alignment: Alignment | None = None
+    alignment: LineAlignment | None = None
 
 
 @frozen
@@ -47,12 +47,12 @@ class Block:
     lines: Sequence[str]
 
 
-def read_entries(path: Path, encoding: str = UTF8) -> list[Entry]:
+def read_entries(path: Path, encoding: str = UTF8) -> list[CorpusEntry]:
     """The examples of a single file, which may be gzipped, of a tree, or of one `.events` file."""
-    reader = Reader()
+    reader = RecordReader()
     if is_tree(path):
         return [reader.triple(file, name, encoding) for name, file in find_triples(path)]
-    entries: dict[str, Entry] = {}
+    entries: dict[str, CorpusEntry] = {}
     for block in blocks(read_lines(path, encoding)):
         # Files that were joined end to end repeat their names.
         name = f"{block.name}@{block.start}" if block.name in entries else block.name
@@ -94,7 +94,7 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
         yield Block(name or "0", start, held)
 
 
-class Reader:
+class RecordReader:
     """Parses examples. Equal lines and cells share one object: most of a corpus is repeats."""
 
     def __init__(self) -> None:
@@ -103,7 +103,7 @@ class Reader:
         self._sentence = lru_cache(_SHARED_LINES)(attach_punctuation)
         self._pairs = lru_cache(_SHARED_LINES)(_parse_alignment)
 
-    def entry(self, block: Block) -> Entry:
+    def entry(self, block: Block) -> CorpusEntry:
         """An example of the single file: its lines are text until the first record."""
         lines = block.lines
         first = next((i for i, line in enumerate(lines) if line.startswith(RECORD_STARTS)), None)
@@ -118,9 +118,9 @@ class Reader:
         text = [line for line in lines[:first] if line.strip()]
         records = self._records(lines[first:end], block.start + first)
         alignment = self._alignment(lines[end:], block.start + end)
-        return Entry(Example(block.name, self._text(text), records), alignment)
+        return CorpusEntry(Example(block.name, self._text(text), records), alignment)
 
-    def triple(self, events: Path, name: str, encoding: str = UTF8) -> Entry:
+    def triple(self, events: Path, name: str, encoding: str = UTF8) -> CorpusEntry:
         """An example of the original layout. Its text and its alignment may be absent."""
         text_file, align_file = events.with_suffix(".text"), events.with_suffix(".align")
         record_lines, text_lines, align_lines = (
@@ -131,7 +131,7 @@ class Reader:
             records = self._records(record_lines, 1)
         with located(align_file):
             alignment = self._alignment(align_lines, 1)
-        return Entry(Example(name, self._text(text_lines), records), alignment)
+        return CorpusEntry(Example(name, self._text(text_lines), records), alignment)
 
     def _text(self, lines: Iterable[str]) -> str:
         return "\n".join(map(self._sentence, lines)).rstrip()
@@ -155,7 +155,7 @@ class Reader:
             records[record.id] = record
         return tuple(records.values())
 
-    def _alignment(self, lines: Sequence[str], start: int) -> Alignment | None:
+    def _alignment(self, lines: Sequence[str], start: int) -> LineAlignment | None:
         found = []
         for number, line in enumerate(lines, start):
             if line := line.strip():
@@ -200,7 +200,7 @@ def _parse_field(cell: str) -> Field | None:
     return Field(name, Number(float(value), value))
 
 
-def _parse_alignment(line: str) -> Alignment | None:
+def _parse_alignment(line: str) -> LineAlignment | None:
     if not _ALIGNMENT.fullmatch(line):
         return None
     text_line, *ids = line.split()

@@ -30,7 +30,7 @@ _NUMBERED = re.compile(r"(.*\D)[._ #]\d+")
 _TYPED_LENGTH = 12
 
 
-class Numeral(str):
+class NumberCell(str):
     """A number that came as a number, so its decimal mark is a point in any country."""
 
 
@@ -61,7 +61,7 @@ class SpeltFloat(float):
 def clean(value: Any, depth: int = 0) -> Cell:
     """A value from any kind of file, or from Python, as text or as a list of texts."""
     if isinstance(value, str):
-        return value if isinstance(value, Numeral | ClockTime) else _clean_text(value)
+        return value if isinstance(value, NumberCell | ClockTime) else _clean_text(value)
     if value is None:
         return None
     if isinstance(value, bool):
@@ -92,20 +92,20 @@ def _clean_text(text: str) -> str | None:
     return None if text in _EMPTY else text
 
 
-def _numeral(number: float) -> Numeral | None:
+def _numeral(number: float) -> NumberCell | None:
     # Longer spellings are a computer's, as 0.30000000000000004 is.
     if isinstance(number, SpeltFloat) and len(number.spelling.strip("-0.")) <= 16:
-        return Numeral(number.spelling)
+        return NumberCell(number.spelling)
     if abs(number) > 1e300:
         raise InputError("A number must be finite.")
     if isinstance(number, int):
-        return Numeral(number)
+        return NumberCell(number)
     if math.isnan(number):
         return None
     text = f"{number:.15g}"
     if len(text.strip("-0.")) > _TYPED_LENGTH and "." in text:
         text = _single_precision(number) or text
-    return _decimal(Decimal(text)) if "e-" in text else Numeral(text)
+    return _decimal(Decimal(text)) if "e-" in text else NumberCell(text)
 
 
 def _single_precision(number: float) -> str | None:
@@ -120,18 +120,18 @@ def _single_precision(number: float) -> str | None:
     return next(each for each in spellings if narrowed(float(each)) == number)
 
 
-def _decimal(number: Decimal) -> Numeral | None:
+def _decimal(number: Decimal) -> NumberCell | None:
     """With no power of ten. Past two places, trailing zeros are only a database's padding."""
     if number.is_nan():
         return None
     if number.is_infinite():
         raise InputError("A number must be finite.")
     if number and not -15 <= number.adjusted() < 15:
-        return Numeral(number)
+        return NumberCell(number)
     whole, _, places = format(number if number.adjusted() in range(-15, 15) else 0, "zf").partition(
         "."
     )
-    return Numeral(f"{whole}.{places.rstrip('0') if len(places) > 2 else places}".rstrip("."))
+    return NumberCell(f"{whole}.{places.rstrip('0') if len(places) > 2 else places}".rstrip("."))
 
 
 def fold(category: str) -> str:

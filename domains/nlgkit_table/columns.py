@@ -21,7 +21,7 @@ INDIFFERENT = frozenset(["dont_care", "dontcare"])
 SEPARATORS = (";", "|", "\n", "、", ",")
 
 
-class Column(TypedDict):
+class TableColumn(TypedDict):
     """It is JSON, as the model file holds it."""
 
     name: str
@@ -38,11 +38,11 @@ class Column(TypedDict):
     typical: NotRequired[str]
 
 
-def plain_column(name: str, kind: Type = "category") -> Column:
-    return Column(name=name, type=kind, separator="", decimal=".", dates="", spellings={})
+def plain_column(name: str, kind: Type = "category") -> TableColumn:
+    return TableColumn(name=name, type=kind, separator="", decimal=".", dates="", spellings={})
 
 
-def read_value(cell: Cell, column: Column) -> Value:
+def read_value(cell: Cell, column: TableColumn) -> Value:
     """None where the cell holds no value."""
     if isinstance(cell, str) and not column["separator"]:
         return _scalar(cell, column)
@@ -76,7 +76,7 @@ def list_literal(cell: str) -> tuple[Cell, ...] | None:
     return tuple(map(clean, listed)) if isinstance(listed, list) else None
 
 
-def _scalar(cell: str, column: Column) -> Value:
+def _scalar(cell: str, column: TableColumn) -> Value:
     kind = column["type"]
     if kind == "number" and (number := read_number(cell, column["decimal"])):
         return number

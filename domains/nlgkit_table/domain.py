@@ -20,7 +20,7 @@ from nlgkit_table.examples import Sheet, read_dataset, read_examples
 from nlgkit_table.files import given_rows, read_rows
 from nlgkit_table.inference import find_column
 from nlgkit_table.layout import (
-    Layout,
+    TableLayout,
     match_header,
     new_layout,
     open_table,
@@ -65,7 +65,7 @@ class Table(Domain):
     def check_schema(self, schema: Schema) -> None:
         import cattrs
 
-        if cattrs.Converter().structure(schema.details, Layout) != schema.details:
+        if cattrs.Converter().structure(schema.details, TableLayout) != schema.details:
             raise ValueError("A table's layout has a value of the wrong type.")
 
     def with_fields(self, schema: Schema, types: Mapping[str, str]) -> Schema:
@@ -140,11 +140,11 @@ class _Batch:
             yield Input(where, cells, records, problem)
 
 
-def _layout(schema: Schema) -> Layout:
-    return cast(Layout, schema.details)
+def _layout(schema: Schema) -> TableLayout:
+    return cast(TableLayout, schema.details)
 
 
-def _holds_records(row: Mapping[str, Any], layout: Layout) -> bool:
+def _holds_records(row: Mapping[str, Any], layout: TableLayout) -> bool:
     """Whether this is `{"type": ..., "fields": ...}` or `{"records": [...]}`."""
     name = "fields" if "fields" in row and "type" in row else "records"
     return isinstance(row.get(name), dict | list) and name not in layout["columns"]

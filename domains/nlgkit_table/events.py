@@ -17,9 +17,9 @@ from nlgkit.records import Record
 from nlgkit.text import one_line
 from nlgkit_table.cells import flatten, fold, key
 from nlgkit_table.examples import Sheet, describe_columns, describe_left_out, text_of
-from nlgkit_table.files import Row
+from nlgkit_table.files import FileRow
 from nlgkit_table.inference import find_column, infer_columns, share
-from nlgkit_table.layout import Layout, new_layout, read_row
+from nlgkit_table.layout import TableLayout, new_layout, read_row
 from nlgkit_table.options import TableOptions
 from nlgkit_table.roles import text_column
 from nlgkit_table.time_columns import infer_timings
@@ -36,8 +36,8 @@ def read_stream(comments: Sheet, events: Sheet, options: TableOptions) -> Datase
     with located(comments.path):
         text = _text_column(comments, said_timing, options)
     spoken = [(where, row) for where, row in comments if row.get(text)]
-    said = list(_times(comments.path, (Row(*each) for each in spoken), said_timing))
-    happened = list(_times(events.path, (Row(*each) for each in events), timing))
+    said = list(_times(comments.path, (FileRow(*each) for each in spoken), said_timing))
+    happened = list(_times(events.path, (FileRow(*each) for each in events), timing))
     order = sorted(range(len(happened)), key=happened.__getitem__)
     times = [happened[i] for i in order]
     window = (
@@ -61,7 +61,7 @@ def read_stream(comments: Sheet, events: Sheet, options: TableOptions) -> Datase
 
     with located(events.path):
         layout = _layout(events, timing, [" ".join(each[:5]) for each in nearby], options)
-    stream = list(read_events(events.path, (Row(*each) for each in events), layout))
+    stream = list(read_events(events.path, (FileRow(*each) for each in events), layout))
     examples = tuple(
         Example(where, text_of(row, text), tuple(stream[i] for i in own), time)
         for (where, row), time, own in zip(spoken, said, candidates, strict=True)
@@ -79,7 +79,7 @@ def read_stream(comments: Sheet, events: Sheet, options: TableOptions) -> Datase
     return Dataset(schema, examples, ordered, notes=(*notes, *describe_left_out(left_out)))
 
 
-def read_events(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[Record]:
+def read_events(path: Path, rows: Iterable[FileRow], layout: TableLayout) -> Iterator[Record]:
     """The event in each row, as it arrives."""
     assert layout["timing"]
     clock = Clock(layout["timing"])
@@ -92,7 +92,7 @@ def read_events(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[Rec
         yield evolve(event, id=row.where, time=time, end=time)
 
 
-def _times(path: Path, rows: Iterable[Row], timing: Timing) -> Iterator[float]:
+def _times(path: Path, rows: Iterable[FileRow], timing: Timing) -> Iterator[float]:
     clock = Clock(timing)
     for row in rows:
         with located(f"{path}, {row.where}"):
@@ -113,7 +113,9 @@ def _text_column(comments: Sheet, timing: Timing, options: TableOptions) -> str:
     return names[0] if len(names) == 1 else text_column(names, comments.rows)
 
 
-def _layout(events: Sheet, timing: Timing, texts: Sequence[str], options: TableOptions) -> Layout:
+def _layout(
+    events: Sheet, timing: Timing, texts: Sequence[str], options: TableOptions
+) -> TableLayout:
     names = [name for name in events.chosen(options.columns) if name not in timing["columns"]]
     if not options.columns:
         names = [name for name in names if key(name) not in ("id", "eventid")]
@@ -154,7 +156,7 @@ def _type_column(events: Sheet, names: Sequence[str]) -> str:
     return min(usual or worded, key=disorder)
 
 
-def _always(given: Iterable[str], layout: Layout) -> tuple[str, ...]:
+def _always(given: Iterable[str], layout: TableLayout) -> tuple[str, ...]:
     kinds = layout["event_types"]
     for kind in given:
         if fold(kind) not in kinds:
@@ -163,7 +165,7 @@ def _always(given: Iterable[str], layout: Layout) -> tuple[str, ...]:
 
 
 def _describe(
-    events: Sheet, layout: Layout, window: float, examples: Sequence[Example]
+    events: Sheet, layout: TableLayout, window: float, examples: Sequence[Example]
 ) -> list[str]:
     timing = layout["timing"]
     assert timing

@@ -15,10 +15,10 @@ from nlgkit.records import Record
 from nlgkit.text import one_line
 from nlgkit_table import notation
 from nlgkit_table.cells import Cell, clean, flatten, key
-from nlgkit_table.columns import Column, items
-from nlgkit_table.files import Row
+from nlgkit_table.columns import TableColumn, items
+from nlgkit_table.files import FileRow
 from nlgkit_table.inference import find_column, infer_columns
-from nlgkit_table.layout import Layout, new_layout, read_row
+from nlgkit_table.layout import TableLayout, new_layout, read_row
 from nlgkit_table.options import TableOptions
 from nlgkit_table.roles import Cells, notation_columns, other_texts, text_column
 
@@ -34,7 +34,7 @@ class Sheet:
     semicolons: bool
 
     @classmethod
-    def of(cls, path: Path, rows: Iterable[Row]) -> "Sheet":
+    def of(cls, path: Path, rows: Iterable[FileRow]) -> "Sheet":
         names: dict[str, str] = {}
         places: list[str] = []
         cleaned: list[Cells] = []
@@ -131,7 +131,9 @@ def text_of(row: Cells, text: str) -> str:
     return "\n".join(map(one_line, lines)).strip()
 
 
-def read_examples(sheet: Sheet, text: str, layout: Layout) -> tuple[tuple[Example, ...], list[str]]:
+def read_examples(
+    sheet: Sheet, text: str, layout: TableLayout
+) -> tuple[tuple[Example, ...], list[str]]:
     """The examples, and notes on the rows that gave none."""
     examples = []
     left_out: dict[str, list[str]] = {"no text": [], "no facts": []}
@@ -151,8 +153,8 @@ def read_examples(sheet: Sheet, text: str, layout: Layout) -> tuple[tuple[Exampl
     return tuple(examples), describe_left_out(left_out)
 
 
-def describe_columns(columns: dict[str, Column], unused: Sequence[str]) -> list[str]:
-    def kind(column: Column) -> str:
+def describe_columns(columns: dict[str, TableColumn], unused: Sequence[str]) -> list[str]:
+    def kind(column: TableColumn) -> str:
         name = f"list of {column['type']}" if column["separator"] else column["type"]
         habit = "decimal comma" if column["decimal"] == "," else column["dates"]
         return f"{name}, {habit}" if habit else name

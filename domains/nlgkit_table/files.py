@@ -29,7 +29,7 @@ _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([\[{"\]]|$))')
 _DECODER = json.JSONDecoder(parse_float=SpeltFloat.read)
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     where: str
     cells: Mapping[str, Any]
     problem: str | None = None
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 def read_rows(
     path: Path, encoding: str, known: Collection[str] = (), sheet: str = ""
-) -> Iterator[Row]:
+) -> Iterator[FileRow]:
     """The rows, lazily. The keys of `known` columns find the header with no reading ahead."""
     if path.suffix.lower() in WORKBOOKS:
         with located(path):
@@ -60,7 +60,7 @@ def read_rows(
             yield from _json_rows(head, file, known, ".jsonl" in path.suffixes)
         elif known and _is_input(head[-1].strip(), known):
             numbered = enumerate(map(str.strip, lines), 1)
-            yield from (Row(f"line {n}", {INPUT: line}) for n, line in numbered if line)
+            yield from (FileRow(f"line {n}", {INPUT: line}) for n, line in numbered if line)
         else:
             yield from _delimited_rows(lines, known)
 
@@ -72,22 +72,22 @@ def _is_input(line: str, known: Collection[str]) -> bool:
     return line.endswith(")") or not any(_named(line.split(each), known) for each in _DELIMITERS)
 
 
-def given_rows(rows: Iterable[Any]) -> Iterator[Row]:
+def given_rows(rows: Iterable[Any]) -> Iterator[FileRow]:
     """Rows that Python code or a JSON document holds."""
     return (_object_row(f"row {number}", row) for number, row in enumerate(rows, 1))
 
 
-def _object_row(where: str, row: object) -> Row:
+def _object_row(where: str, row: object) -> FileRow:
     if isinstance(row, Mapping):
-        return Row(where, row)
+        return FileRow(where, row)
     if isinstance(row, str):
-        return Row(where, {INPUT: row})
-    return Row(where, {}, 'A row must map columns to cells, as in {"name": "Aromi"}.')
+        return FileRow(where, {INPUT: row})
+    return FileRow(where, {}, 'A row must map columns to cells, as in {"name": "Aromi"}.')
 
 
 def _json_rows(
     head: list[str], rest: Iterator[str], known: Collection[str], jsonl: bool
-) -> Iterator[Row]:
+) -> Iterator[FileRow]:
     first = _json_line("", head[-1])
     scalars = [name for name, cell in first.cells.items() if not isinstance(cell, list | dict)]
     is_row = not first.problem and (_named(scalars, known) or not _wrapped(first.cells))
@@ -122,18 +122,18 @@ def _wrapped(document: Mapping[str, Any]) -> list[Any] | None:
     return None
 
 
-def _json_line(where: str, line: str) -> Row:
+def _json_line(where: str, line: str) -> FileRow:
     try:
         return _object_row(where, _decode(line))
     except InputError as error:
-        return Row(where, {}, str(error))
+        return FileRow(where, {}, str(error))
 
 
 def _decode(text: str) -> Any:
     return parse_json(text, _DECODER.decode)
 
 
-def _delimited_rows(lines: Iterator[str], known: Collection[str]) -> Iterator[Row]:
+def _delimited_rows(lines: Iterator[str], known: Collection[str]) -> Iterator[FileRow]:
     head: list[str] = []
     for line in islice(lines, _HEAD):
         head.append(line)
@@ -214,7 +214,7 @@ def _fit(records: list[list[str]]) -> tuple[int, int]:
     return sum((1 < len(each) <= width) + (1 < len(each) == width) for each in body), width
 
 
-def _table(records: Iterator[tuple[int, Sequence[Any]]], delimiter: str = "") -> Iterator[Row]:
+def _table(records: Iterator[tuple[int, Sequence[Any]]], delimiter: str = "") -> Iterator[FileRow]:
     """The rows under the first record, which is the header."""
     _, first = next(records, (0, []))
     names = _header(first)
@@ -229,7 +229,7 @@ def _table(records: Iterator[tuple[int, Sequence[Any]]], delimiter: str = "") ->
                 f"The row has {len(record)} cells, and the header has {width}. "
                 "Put quotation marks around any cell that holds the delimiter."
             )
-        yield Row(f"row {number}", cells, problem, delimiter == ";")
+        yield FileRow(f"row {number}", cells, problem, delimiter == ";")
 
 
 def _header(record: Sequence[Any]) -> list[str]:
@@ -248,14 +248,14 @@ def _header(record: Sequence[Any]) -> list[str]:
     return names
 
 
-def _grid_rows(grid: Sequence[Sequence[Any]], known: Collection[str]) -> Iterator[Row]:
+def _grid_rows(grid: Sequence[Sequence[Any]], known: Collection[str]) -> Iterator[FileRow]:
     head = grid[:_HEAD]
     start = next((i for i, record in enumerate(head) if _named(record, known)), None)
     start = _find_header(head, len(head)) if start is None else start
     return _table(islice(enumerate(grid, 1), start, None))
 
 
-def _workbook_rows(path: Path, known: Collection[str], sheet: str) -> Iterator[Row]:
+def _workbook_rows(path: Path, known: Collection[str], sheet: str) -> Iterator[FileRow]:
     from nlgkit_table.workbooks import read_grids
 
     grids = read_grids(path, sheet)

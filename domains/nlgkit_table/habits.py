@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from nlgkit_table.cells import Cell
-from nlgkit_table.columns import Column, items
+from nlgkit_table.columns import TableColumn, items
 from nlgkit_table.dates import date_readings
 from nlgkit_table.numbers import decimal_marks
 
@@ -11,13 +11,13 @@ MARKS = {"point": ".", "comma": ","}
 
 
 def settle(
-    columns: Mapping[str, Column],
+    columns: Mapping[str, TableColumn],
     cells: Mapping[str, Collection[Cell]],
     decimal: str,
     dates: str,
     *,
     doubtful: bool,
-) -> dict[str, Column]:
+) -> dict[str, TableColumn]:
     """Set each column's habits: as the options say, or as its cells or else the table's show.
 
     A habit that nothing shows stays as it is, except the decimal mark of a `doubtful` file.

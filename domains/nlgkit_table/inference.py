@@ -15,7 +15,7 @@ from nlgkit_table.columns import (
     BOOLEANS,
     INDIFFERENT,
     SEPARATORS,
-    Column,
+    TableColumn,
     Type,
     items,
     list_literal,
@@ -45,14 +45,14 @@ def share(things: Iterable[T], test: Callable[[T], object]) -> float:
 
 def infer_columns(
     uses: Mapping[str, Uses], options: TableOptions, semicolons: bool
-) -> dict[str, Column]:
+) -> dict[str, TableColumn]:
     """Each column by its key. Numbered columns get one type."""
     given = _given_types(options.types, uses)
     families: dict[str, list[tuple[Cell, str]]] = defaultdict(list)
     for name, own in uses.items():
         families[family(name)] += own
-    columns: dict[str, Column] = {}
-    inferred: dict[tuple[str, str], Column] = {}
+    columns: dict[str, TableColumn] = {}
+    inferred: dict[tuple[str, str], TableColumn] = {}
     for name in uses:
         which = family(name), given.get(key(name), "")
         if which not in inferred:
@@ -82,7 +82,7 @@ def find_column(name: str, names: Iterable[str]) -> str:
     raise unknown("column", name, names)
 
 
-def _infer(name: str, uses: Uses, given: str) -> Column:
+def _infer(name: str, uses: Uses, given: str) -> TableColumn:
     separator = (
         "" if given not in ("", "list") else _separator(sample_evenly(uses), given == "list")
     )

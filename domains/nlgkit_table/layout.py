@@ -16,8 +16,8 @@ from nlgkit.records import Field, Record, Value, plain_value
 from nlgkit.text import one_line
 from nlgkit_table import notation
 from nlgkit_table.cells import Cell, clean, family, flatten, fold, key
-from nlgkit_table.columns import Column, Type, plain_column, read_value
-from nlgkit_table.files import INPUT, Row, read_rows
+from nlgkit_table.columns import TableColumn, Type, plain_column, read_value
+from nlgkit_table.files import INPUT, FileRow, read_rows
 from nlgkit_table.habits import settle
 from nlgkit_table.options import TableOptions
 from nlgkit_table.times import Timing
@@ -26,11 +26,11 @@ from nlgkit_table.times import Timing
 _HEAD = 1000
 
 
-class Layout(TypedDict):
+class TableLayout(TypedDict):
     """It is JSON, saved as `Schema.details`. Columns are named by their keys."""
 
     # The fields in order, whether columns or slots.
-    columns: dict[str, Column]
+    columns: dict[str, TableColumn]
     # Columns that training saw and did not use, the texts among them.
     unused: list[str]
     # The header of the texts.
@@ -50,9 +50,9 @@ class Layout(TypedDict):
 
 
 def new_layout(
-    columns: dict[str, Column], unused: Iterable[str], options: TableOptions, semicolons: bool
-) -> Layout:
-    return Layout(
+    columns: dict[str, TableColumn], unused: Iterable[str], options: TableOptions, semicolons: bool
+) -> TableLayout:
+    return TableLayout(
         columns=columns,
         unused=[key(name) for name in unused],
         inputs="",
@@ -66,7 +66,7 @@ def new_layout(
     )
 
 
-def with_columns(layout: Layout, types: Mapping[str, str]) -> Layout:
+def with_columns(layout: TableLayout, types: Mapping[str, str]) -> TableLayout:
     """The layout with those of these columns that it lacks."""
     columns = dict(layout["columns"])
     for name, kind in types.items():
@@ -80,11 +80,13 @@ def with_columns(layout: Layout, types: Mapping[str, str]) -> Layout:
     }
 
 
-def known_keys(layout: Layout) -> set[str]:
+def known_keys(layout: TableLayout) -> set[str]:
     return {*layout["columns"], layout["inputs"], layout["event_type"]} - {""}
 
 
-def open_table(path: Path, encoding: str, layout: Layout) -> tuple[Iterator[Row], Layout]:
+def open_table(
+    path: Path, encoding: str, layout: TableLayout
+) -> tuple[Iterator[FileRow], TableLayout]:
     """A new file's rows, and the layout with that file's own decimal mark and order of dates."""
     rows = read_rows(path, encoding, known_keys(layout))
     # A pipe may be live, so nothing in it is read ahead.
@@ -99,7 +101,7 @@ def open_table(path: Path, encoding: str, layout: Layout) -> tuple[Iterator[Row]
     return chain(head, rows), layout | {"columns": columns}
 
 
-def read_row(row: Mapping[Any, Any], layout: Layout) -> tuple[Record, ...]:
+def read_row(row: Mapping[Any, Any], layout: TableLayout) -> tuple[Record, ...]:
     """The records of a row of cells."""
     row = flatten(row)
     columns = layout["columns"]
@@ -122,7 +124,7 @@ def read_row(row: Mapping[Any, Any], layout: Layout) -> tuple[Record, ...]:
 
 
 def read_acts(
-    acts: Iterable[tuple[str, Iterable[tuple[str, Any]]]], layout: Layout
+    acts: Iterable[tuple[str, Iterable[tuple[str, Any]]]], layout: TableLayout
 ) -> list[Record]:
     """Records from slots. A slot that training never saw is kept: it is no stray column."""
     records = []
@@ -140,7 +142,7 @@ def read_acts(
     return records
 
 
-def _value(cell: Any, column: Column) -> Value:
+def _value(cell: Any, column: TableColumn) -> Value:
     try:
         return read_value(clean(cell), column)
     except InputError as error:
@@ -148,7 +150,7 @@ def _value(cell: Any, column: Column) -> Value:
 
 
 def match_header(
-    header: tuple[str, ...], layout: Layout
+    header: tuple[str, ...], layout: TableLayout
 ) -> tuple[tuple[tuple[str, str, str], ...], str, str]:
     """The fields to read, then the headers of the whole input and of the event's type.
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nlgkit.errors import InputError
-from nlgkit_table.cells import ClockTime, Numeral
+from nlgkit_table.cells import ClockTime, NumberCell
 from nlgkit_table.numbers import CURRENCY, read_number
 
 _LONGEST = 255
@@ -76,7 +76,7 @@ def show_number(value: float, code: str) -> str | None:
         else:
             size /= 1000**section.commas
     before = before if number > 0 else before.replace("+", "")
-    return Numeral("-" * (number < 0) + (before + _spelt(size, section) + after).strip())
+    return NumberCell("-" * (number < 0) + (before + _spelt(size, section) + after).strip())
 
 
 def show_time(value: time | timedelta, code: str) -> ClockTime:

@@ -8,7 +8,7 @@ from attrs import evolve
 from nlgkit import Fold, InputError, Published, RemoteFile, Rescoring, Scope, Source
 from nlgkit.files import read_lines
 from nlgkit_record_format.domain import JAVA_BLEU_NOTE, RecordDomain
-from nlgkit_record_format.reader import Entry, Reader, find_triples
+from nlgkit_record_format.reader import CorpusEntry, RecordReader, find_triples
 from nlgkit_weathergov.close_numbers import adopt_close_numbers
 
 _RELEASE = "https://cs.stanford.edu/~pliang/data/weather-data.zip"
@@ -40,7 +40,7 @@ class WeatherGov(RecordDomain):
     # The release's sorted paths are cut into train, dev and test at these places.
     cuts = (25_000, 26_000, 29_528)
 
-    def part(self, source: Source, name: str) -> list[Entry] | None:
+    def part(self, source: Source, name: str) -> list[CorpusEntry] | None:
         if (entries := super().part(source, name)) is not None or not source.path.is_dir():
             return entries
         if self._file(source.path, "train"):
@@ -50,7 +50,7 @@ class WeatherGov(RecordDomain):
         if len(triples) != end:
             return None
         chosen = {"train": triples[:dev], "dev": triples[dev:test], "test": triples[test:]}[name]
-        reader = Reader()
+        reader = RecordReader()
         return [reader.triple(file, each, source.encoding) for each, file in chosen]
 
     def folds(self, source: Source) -> Sequence[Fold]:
@@ -76,7 +76,7 @@ class WeatherGov(RecordDomain):
                 f"The download holds {len(triples):,} forecasts, and the corpus has "
                 f"{self.cuts[-1]:,}. Pass your own copy with --data."
             )
-        reader = Reader()
+        reader = RecordReader()
         for name, file in triples:
             example = reader.triple(file, name).example
             if len(example.records) != _RECORDS_EACH or not example.text:

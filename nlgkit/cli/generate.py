@@ -9,7 +9,7 @@ import click
 
 from nlgkit.cli import options as shared
 from nlgkit.cli.console import note, progress_bars
-from nlgkit.cli.writers import Layout, writer_for
+from nlgkit.cli.writers import Extras, writer_for
 from nlgkit.errors import CannotSayError, InputError
 from nlgkit.files import STDIN, write_text_atomically
 from nlgkit.files.kinds import GENERATED, TEXT, check_replaceable
@@ -70,7 +70,7 @@ def generate(
         model.tracer()
     shared.protect_inputs(output, file, model_path, *shared.named_files(options))
     output = None if output == STDIN else output
-    writer = writer_for(output, Layout(variants > 1, explain, why))
+    writer = writer_for(output, Extras(variants > 1, explain, why))
     if output:
         check_replaceable(output, TEXT if output.suffix.lower() in ("", ".txt") else GENERATED)
     # Rows from a pipe are answered as they come.

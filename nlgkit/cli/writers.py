@@ -33,17 +33,17 @@ _NUMBER = re.compile(r"[-+]?[$£€]?[\d.,\u00a0 ]*\d([eE][-+]?\d+)?\s?[%$£€]
 
 
 @frozen
-class Layout:
+class Extras:
     variants: bool
     explain: bool
     why: bool = False
 
 
-class Writer(ABC, Generic[T]):
+class OutputFormat(ABC, Generic[T]):
     """A format. Any worker can render a batch, and one process writes the batches in order."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, extras: Extras) -> None:
+        self.extras = extras
 
     @abstractmethod
     def render(self, answers: Answers) -> T: ...
@@ -52,17 +52,17 @@ class Writer(ABC, Generic[T]):
     def write(self, batches: Iterable[T], file: TextIO) -> None: ...
 
 
-def writer_for(path: Path | None, layout: Layout) -> Writer[Any]:
+def writer_for(path: Path | None, extras: Extras) -> OutputFormat[Any]:
     """The format that the path's ending names, or lines where there is no path."""
     match path.suffix.lower() if path else "":
         case "" | ".txt":
-            return _Lines(layout)
+            return _Lines(extras)
         case ".jsonl":
-            return _JsonLines(layout)
+            return _JsonLines(extras)
         case ".csv":
-            return _Table(layout, "excel")
+            return _Table(extras, "excel")
         case ".tsv":
-            return _Table(layout, "excel-tab")
+            return _Table(extras, "excel-tab")
     raise InputError(f"Cannot write {path}: its name must end in .csv, .tsv, .jsonl or .txt.")
 
 
@@ -71,7 +71,7 @@ def table_writer(path: Path | None) -> Callable[[Iterable[Extended]], None]:
     path = None if path == STDIN else path
     if path and path.suffix.lower() not in (".csv", ".tsv", ".jsonl"):
         raise InputError(f"Cannot write {path}: its name must end in .csv, .tsv or .jsonl.")
-    writer: Any = writer_for(path or Path("rows.csv"), Layout(False, False))
+    writer: Any = writer_for(path or Path("rows.csv"), Extras(False, False))
 
     def write(rows: Iterable[Extended]) -> None:
         with write_text_atomically(path) if path else nullcontext(sys.stdout) as stream:
@@ -80,17 +80,17 @@ def table_writer(path: Path | None) -> Callable[[Iterable[Extended]], None]:
     return write
 
 
-class _Lines(Writer[str]):
+class _Lines(OutputFormat[str]):
     def render(self, answers: Answers) -> str:
         lines = []
         for row, answer in answers:
             # A row with no text keeps its line, so that line N belongs to row N.
             for each in [Generation("")] if isinstance(answer, str) else answer:
                 lines.append(_on_one_line(each.text))
-                if self.layout.explain:
+                if self.extras.explain:
                     lines += [f"  {_on_one_line(line)}" for line in _explanation(row, each)]
             lines += [f"  {_on_one_line(line)}" for line in row.why]
-            if self.layout.variants or self.layout.explain or self.layout.why:
+            if self.extras.variants or self.extras.explain or self.extras.why:
                 lines.append("")
         return encodable("".join(f"{line}\n" for line in lines))
 
@@ -121,9 +121,9 @@ class _JsonLines(_Lines):
         if isinstance(answer, str):
             return {"generated": "", "problem": answer}
         added: dict[str, Any] = {"generated": answer[0].text}
-        if self.layout.variants:
+        if self.extras.variants:
             added["variants"] = [each.text for each in answer]
-        if self.layout.explain:
+        if self.extras.explain:
             added["spans"] = [attrs.asdict(span) for span in answer[0].spans]
         return added | ({"unsaid": answer[0].unsaid} if answer[0].unsaid else {})
 
@@ -136,9 +136,9 @@ class _Block(NamedTuple):
     text: str
 
 
-class _Table(Writer[_Block]):
-    def __init__(self, layout: Layout, dialect: str) -> None:
-        super().__init__(layout)
+class _Table(OutputFormat[_Block]):
+    def __init__(self, extras: Extras, dialect: str) -> None:
+        super().__init__(extras)
         self.dialect = dialect
 
     def render(self, answers: Answers) -> _Block:
@@ -146,7 +146,7 @@ class _Table(Writer[_Block]):
             [
                 (
                     row.columns,
-                    _added_cells(row, answer, self.layout) | _why(row, "\n".join(row.why)),
+                    _added_cells(row, answer, self.extras) | _why(row, "\n".join(row.why)),
                 )
                 for row, answer in answers
             ]
@@ -190,13 +190,13 @@ class _Table(Writer[_Block]):
             csv.field_size_limit(limit)
 
 
-def _added_cells(row: Input, answer: Answer, layout: Layout) -> dict[str, str]:
+def _added_cells(row: Input, answer: Answer, extras: Extras) -> dict[str, str]:
     if isinstance(answer, str):
         return {"generated": "", "problem": answer}
     cells = {
         f"variant_{n}" if n > 1 else "generated": each.text for n, each in enumerate(answer, 1)
     }
-    if layout.explain:
+    if extras.explain:
         cells["explanation"] = "\n".join(_explanation(row, answer[0]))
     if answer[0].unsaid:
         cells["unsaid"] = ", ".join(answer[0].unsaid)

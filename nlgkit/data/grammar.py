@@ -21,9 +21,9 @@ from nlgkit.data.production import (
     NONTERMINAL,
     WILDCARDS,
     Derivation,
+    Placeholder,
     Production,
     Shape,
-    Slot,
     Term,
     bind,
     escape,
@@ -136,7 +136,7 @@ class Grammar:
         """Productions by left side and the head of their shape, which is None for a slot."""
         indices: dict[tuple[str, str | None], list[int]] = {}
         for index, shape in enumerate(self._shapes):
-            head = None if isinstance(shape, Slot) else _head(shape)
+            head = None if isinstance(shape, Placeholder) else _head(shape)
             indices.setdefault((self.productions[index].lhs, head), []).append(index)
         return indices
 
@@ -154,7 +154,7 @@ class Grammar:
         def build(shape: Shape) -> Value:
             if isinstance(shape, Term):
                 return Record(shape.head, tuple(Field(n, build(s)) for n, s in shape.arguments))
-            if not isinstance(shape, Slot):
+            if not isinstance(shape, Placeholder):
                 return shape
             if shape.symbol == ANY_NUMBER:
                 return plain_value(node.literal or "")

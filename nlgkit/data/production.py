@@ -54,7 +54,7 @@ class Derivation:
 
 
 @frozen
-class Slot:
+class Placeholder:
     """The place of a non-terminal or a wildcard."""
 
     symbol: str
@@ -67,7 +67,7 @@ class Term:
 
 
 # What a production builds: a record, the value of its one slot, or a constant.
-Shape: TypeAlias = "Term | Slot | String | str"
+Shape: TypeAlias = "Term | Placeholder | String | str"
 
 
 def read_production(line: str) -> Production:
@@ -103,12 +103,12 @@ def shape_of(rhs: Sequence[str]) -> Shape:
         pass
     slots = enumerate(filter(is_slot, rhs), 1)
     head = " ".join("_" if is_slot(symbol) else unescape(symbol) for symbol in rhs)
-    return Term(head, tuple((f"arg{number}", Slot(symbol)) for number, symbol in slots))
+    return Term(head, tuple((f"arg{number}", Placeholder(symbol)) for number, symbol in slots))
 
 
 def slot_paths(shape: Shape) -> Iterator[tuple[str, ...]]:
     """For each slot in turn, the names of the fields that lead to it."""
-    if isinstance(shape, Slot):
+    if isinstance(shape, Placeholder):
         yield ()
     elif isinstance(shape, Term):
         for name, part in shape.arguments:
@@ -127,7 +127,7 @@ def bind(shape: Shape, value: Value, bound: list[tuple[str, Value]]) -> bool:
                 for each, (name, part) in zip(value.fields, shape.arguments, strict=True)
             )
         )
-    if isinstance(shape, Slot):
+    if isinstance(shape, Placeholder):
         bound.append((shape.symbol, value))
         return isinstance(value, {ANY_NUMBER: Number, ANY_WORD: str}.get(shape.symbol, object))
     if isinstance(value, Record):
@@ -143,7 +143,7 @@ def _read_term(rhs: Sequence[str], at: int) -> tuple[Shape, int]:
             raise ValueError("a slot in quotes")
         return String(" ".join(map(unescape, rhs[at + 1 : end]))), end + 1
     if is_slot(head):
-        return Slot(head), at + 1
+        return Placeholder(head), at + 1
     if at + 1 == len(rhs) or rhs[at + 1] != "(":
         return unescape(head), at + 1
     arguments: list[tuple[str, Shape]] = []

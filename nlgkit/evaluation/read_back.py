@@ -19,7 +19,7 @@ from nlgkit.models.model import Model
 from nlgkit.models.training import Recipe
 
 
-class Reading(NamedTuple):
+class ReadBack(NamedTuple):
     event_type: str
     kept: bool
 
@@ -34,24 +34,24 @@ def train_reader(domain: str, folds: Sequence[Fold], context: Context) -> Model 
     return Recipe.checked(context.registry, domain, *reader).fit(dataset, Gold(), context)[0]
 
 
-def read_back(reader: Model, outputs: Iterable[Output]) -> list[Reading]:
+def read_back(reader: Model, outputs: Iterable[Output]) -> list[ReadBack]:
     """Events that commentary never skips, such as goals, count as a type of their own."""
     readings = []
     for output in outputs:
         event, text = output.item.records[0], output.generation.text
         kind = event.event_type if event.event_type in reader.schema.always else event.type
-        readings.append(Reading(kind, same_meaning(reader.parse(text), output.item.records)))
+        readings.append(ReadBack(kind, same_meaning(reader.parse(text), output.item.records)))
     return readings
 
 
-def by_type(readings: Sequence[Reading]) -> dict[str, tuple[int, int]]:
+def by_type(readings: Sequence[ReadBack]) -> dict[str, tuple[int, int]]:
     """For each type, the commonest first: the texts that kept their meaning, and all its inputs."""
     kept = Counter(each.event_type for each in readings if each.kept)
     inputs = Counter(each.event_type for each in readings)
     return {kind: (kept[kind], count) for kind, count in inputs.most_common()}
 
 
-def meaning_kept(readings: Sequence[Reading]) -> Measure:
+def meaning_kept(readings: Sequence[ReadBack]) -> Measure:
     """The mean over types, so that the commonest does not hide the rest."""
     kinds = sorted({each.event_type for each in readings})
     # A row has two columns for each type: kept, and of that type.

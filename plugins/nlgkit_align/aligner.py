@@ -20,7 +20,7 @@ from attrs import frozen
 
 from nlgkit import Context, Dataset, Example, Matching, Scope
 from nlgkit.records import is_nested
-from nlgkit_align.corpus import NOTHING, Corpus, Indices, Text, encode, indices
+from nlgkit_align.corpus import NOTHING, Corpus, Indices, Tokenised, encode, indices
 from nlgkit_align.links import Links, find_links
 from nlgkit_align.traits import Traits, slot_name
 from nlgkit_align.values import ROUNDINGS, Way
@@ -36,7 +36,7 @@ class Aligned(NamedTuple):
     """A text, and for each of its tokens an index into the example's records and their fields."""
 
     example: Example
-    text: Text
+    text: Tokenised
     records: Sequence[int]  # -1 for no record
     fields: Sequence[int]  # -1 for the null field
     ways: Sequence[int]
@@ -124,37 +124,37 @@ def e_step(estimator: Estimator, weights: Weights, examples: Indices | None = No
     """On these examples, or else on all."""
     from nlgkit_align.kernels import expect
 
-    layout, counts = estimator.corpus.layout, estimator.zeros()
-    states, ways = np.zeros_like(layout.words), np.zeros_like(layout.words)
+    arrays, counts = estimator.corpus.arrays, estimator.zeros()
+    states, ways = np.zeros_like(arrays.words), np.zeros_like(arrays.words)
     if examples is None:
         examples = indices(range(len(estimator.corpus.texts)))
-    total = expect(examples, layout, estimator.links, weights, counts, states, ways)
+    total = expect(examples, arrays, estimator.links, weights, counts, states, ways)
     return Expectation(total, counts, states, ways)
 
 
 def _sample(corpus: Corpus, rng: np.random.Generator) -> Indices:
-    texts, words = len(corpus.texts), len(corpus.layout.words)
+    texts, words = len(corpus.texts), len(corpus.arrays.words)
     return indices(np.sort(rng.permutation(texts)[: 1 + texts * _WORDS_A_PASS // max(words, 1)]))
 
 
 def _likeliest(corpus: Corpus, visits: Reals) -> Reals:
     """1 for the likeliest candidate of each text, and 0 for the others."""
-    first, chosen = corpus.layout.first_candidate, np.zeros_like(visits)
+    first, chosen = corpus.arrays.first_candidate, np.zeros_like(visits)
     for low, high in pairwise(first):
         chosen[low + visits[low:high].argmax()] = 1
     return chosen
 
 
 def _read_off(dataset: Dataset, corpus: Corpus, found: Expectation) -> Iterator[Aligned]:
-    layout = corpus.layout
-    first_state = np.cumsum([0, *np.diff(layout.first_state)[layout.candidates].tolist()])
-    base = np.repeat(layout.first_candidate[:-1], np.diff(layout.first_word))
+    arrays = corpus.arrays
+    first_state = np.cumsum([0, *np.diff(arrays.first_state)[arrays.candidates].tolist()])
+    base = np.repeat(arrays.first_candidate[:-1], np.diff(arrays.first_word))
     states = first_state[base] + found.states
     candidate = np.searchsorted(first_state, states, "right") - 1
     nothing = np.array([record is NOTHING for record in corpus.records])
-    records = np.where(nothing[layout.candidates[candidate]], -1, candidate - base).tolist()
+    records = np.where(nothing[arrays.candidates[candidate]], -1, candidate - base).tolist()
     fields, ways = (states - first_state[candidate] - 1).tolist(), found.ways.tolist()
-    spans = pairwise(layout.first_word.tolist())
+    spans = pairwise(arrays.first_word.tolist())
     for example, text, (low, high) in zip(dataset.examples, corpus.texts, spans, strict=True):
         yield Aligned(example, text, records[low:high], fields[low:high], ways[low:high])
 

@@ -28,7 +28,7 @@ CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",;，；、،")
 FREE, BREAK, JOIN = range(3)
 
 
-class Layout(NamedTuple):
+class Arrays(NamedTuple):
     """A state is a field of a record, and each record's first state is its null field.
 
     A slot is a field of a record type. `first_x[i]:first_x[i + 1]` are the x of item i.
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
     slot_column: Indices  # [slots]: its place among the slots of its type
 
 
-class Text(NamedTuple):
+class Tokenised(NamedTuple):
     """Tokens, in which a copied value of several words is one, and the line of each."""
 
     tokens: tuple[str, ...]
@@ -57,8 +57,8 @@ class Text(NamedTuple):
 @frozen(eq=False)
 class Corpus:
     scope: Scope
-    layout: Layout
-    texts: Sequence[Text]
+    arrays: Arrays
+    texts: Sequence[Tokenised]
     vocabulary: dict[str, int]
     types: Sequence[str]
     slots: Sequence[tuple[str, str | None]]
@@ -102,7 +102,7 @@ def encode(dataset: Dataset) -> Corpus:
     columns: dict[str, list[str | None]] = {kind: [] for kind in types}
     for kind, name in slots:
         columns[kind].append(name)
-    layout = Layout(
+    arrays = Arrays(
         offsets(len(text.tokens) for text in texts),
         indices(vocabulary[token] for text in texts for token in text.tokens),
         indices(chain(*(text.joints for text in texts))),
@@ -115,7 +115,7 @@ def encode(dataset: Dataset) -> Corpus:
         indices(columns[kind].index(name) for kind, name in slots),
     )
     return Corpus(
-        scope, layout, texts, vocabulary, [*types], [*slots], [*records], [*values], traits, copies
+        scope, arrays, texts, vocabulary, [*types], [*slots], [*records], [*values], traits, copies
     )
 
 
@@ -141,7 +141,7 @@ def _runs(record: Record) -> tuple[tuple[str, ...], ...]:
     return tuple(run for each in record.fields for run in spellings(each.value) if len(run) > 1)
 
 
-def _split(text: str, runs: Sequence[tuple[str, ...]], chained: bool) -> Text:
+def _split(text: str, runs: Sequence[tuple[str, ...]], chained: bool) -> Tokenised:
     tokens: list[str] = []
     lines: list[int] = []
     for number, line in enumerate(text.split("\n")):
@@ -155,7 +155,7 @@ def _split(text: str, runs: Sequence[tuple[str, ...]], chained: bool) -> Text:
             joints[i] = JOIN
         elif tokens[i - 1] in CLAUSE_ENDS or lines[i - 1] != lines[i]:
             joints[i] = BREAK
-    return Text(tuple(tokens), tuple(lines), tuple(joints))
+    return Tokenised(tuple(tokens), tuple(lines), tuple(joints))
 
 
 def _merge(tokens: tuple[str, ...], runs: Sequence[tuple[str, ...]]) -> Sequence[str]:

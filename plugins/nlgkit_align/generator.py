@@ -46,7 +46,7 @@ OptionsT = TypeVar("OptionsT", bound=GeneratorOptions)
 
 
 @frozen(eq=False)
-class Language:
+class Phrasing:
     """How fields are said and written, and the language model."""
 
     wording: Wording
@@ -79,7 +79,7 @@ class Language:
         }
 
     @classmethod
-    def load(cls, state: State, lm: str, registry: Registry) -> Language:
+    def load(cls, state: State, lm: str, registry: Registry) -> Phrasing:
         wording = state["wording"]
         own = {"scope": Scope(wording["scope"]), "traits": Traits(**wording["traits"])}
         return cls(
@@ -110,11 +110,11 @@ class AlignedLearner(Learner[OptionsT]):
         texts = [words_of(cut.records, cut.whole, wording.traits) for cut in cuts]
         lm = train_language_model(texts, options.lm, options.order, context.registry)
         classes = options.lm in context.registry.names("language_model")
-        return self.fit(cuts, Language(wording, writer, lm, classes), options, context)
+        return self.fit(cuts, Phrasing(wording, writer, lm, classes), options, context)
 
     @abstractmethod
     def fit(
-        self, cuts: Sequence[Cut], language: Language, options: OptionsT, context: Context
+        self, cuts: Sequence[Cut], phrasing: Phrasing, options: OptionsT, context: Context
     ) -> Engine:
         """Learn the rest, from texts that are cut into pieces."""
 

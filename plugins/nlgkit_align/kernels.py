@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit import kernel
-from nlgkit_align.corpus import BREAK, JOIN, Indices, Layout
+from nlgkit_align.corpus import BREAK, JOIN, Arrays, Indices
 from nlgkit_align.links import Links
 from nlgkit_align.weights import Weights
 
@@ -29,7 +29,7 @@ class States(NamedTuple):
 @kernel
 def expect(
     examples: Indices,
-    layout: Layout,
+    arrays: Arrays,
     links: Links,
     weights: Weights,
     counts: Weights,
@@ -43,20 +43,20 @@ def expect(
     total = 0.0
     position = np.full(len(weights.general), -1, np.int32)
     for example in examples:
-        start, end = layout.first_word[example], layout.first_word[example + 1]
+        start, end = arrays.first_word[example], arrays.first_word[example + 1]
         if start == end:
             continue
-        words, joints = layout.words[start:end], layout.joints[start:end]
-        low, high = layout.first_candidate[example], layout.first_candidate[example + 1]
-        states = _states(layout, weights, low, high)
+        words, joints = arrays.words[start:end], arrays.joints[start:end]
+        low, high = arrays.first_candidate[example], arrays.first_candidate[example + 1]
+        states = _states(arrays, weights, low, high)
         emit, link = _emissions(words, states, links, weights, position)
-        alpha, scale = _forward(emit, joints, states, layout.slot_column, weights)
+        alpha, scale = _forward(emit, joints, states, arrays.slot_column, weights)
         if scale[-1] > 0:
             for each in scale:
                 total += np.log(each)
             visits = counts.choice[low:high]
             _backward(
-                emit, joints, states, layout.slot_column, weights, alpha, scale, counts, visits
+                emit, joints, states, arrays.slot_column, weights, alpha, scale, counts, visits
             )
             state, way = best_state[start:end], best_way[start:end]
             _count_words(words, states, emit, link, alpha, weights, counts, state, way)
@@ -64,23 +64,23 @@ def expect(
 
 
 @kernel
-def _states(layout: Layout, weights: Weights, low: int, high: int) -> States:
+def _states(arrays: Arrays, weights: Weights, low: int, high: int) -> States:
     first = np.empty(high - low + 1, np.int32)
     types, kind = np.empty(high - low, np.int32), np.empty(high - low, np.int32)
     first[0] = known = 0
     for r in range(high - low):
-        record = layout.candidates[low + r]
-        first[r + 1] = first[r] + layout.first_state[record + 1] - layout.first_state[record]
-        types[known], kind[r] = layout.record_type[record], 0
+        record = arrays.candidates[low + r]
+        first[r + 1] = first[r] + arrays.first_state[record + 1] - arrays.first_state[record]
+        types[known], kind[r] = arrays.record_type[record], 0
         while types[kind[r]] != types[known]:
             kind[r] += 1
         known = max(known, kind[r] + 1)
     slot, value = np.empty(first[-1], np.int32), np.empty(first[-1], np.int32)
     opening = np.empty(first[-1], np.float64)
     for r in range(high - low):
-        shift = layout.first_state[layout.candidates[low + r]] - first[r]
+        shift = arrays.first_state[arrays.candidates[low + r]] - first[r]
         for s in range(first[r], first[r + 1]):
-            slot[s], value[s] = layout.state_slot[s + shift], layout.state_value[s + shift]
+            slot[s], value[s] = arrays.state_slot[s + shift], arrays.state_value[s + shift]
             opening[s] = weights.choice[low + r] * weights.first[slot[s]]
     return States(first, slot, value, types[:known], kind, opening)
 

@@ -91,11 +91,11 @@ def _incidences(corpus: Corpus) -> tuple[csr_array, csr_array]:
         matrix.sum_duplicates()
         return matrix.sign()
 
-    layout = corpus.layout
+    arrays = corpus.arrays
     # Column 0 takes the null fields.
-    holds = incidence(layout.state_value + 1, layout.first_state, len(corpus.values) + 1)[:, 1:]
-    has = incidence(layout.candidates, layout.first_candidate, len(corpus.records)) @ holds
-    return has.sign(), incidence(layout.words, layout.first_word, len(corpus.vocabulary))
+    holds = incidence(arrays.state_value + 1, arrays.first_state, len(corpus.values) + 1)[:, 1:]
+    has = incidence(arrays.candidates, arrays.first_candidate, len(corpus.records)) @ holds
+    return has.sign(), incidence(arrays.words, arrays.first_word, len(corpus.vocabulary))
 
 
 def _claimed(pairs: Indices, has: csr_array, says: csr_array) -> NDArray[np.bool_]:

@@ -1,10 +1,10 @@
 """The ways in which a field's value becomes a word."""
 
 import math
-import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from nlgkit.numerals import amounts
 from nlgkit.records import Number, Value, spell
 from nlgkit.text import tokenise
 
@@ -29,14 +29,10 @@ ROUNDING_STEP = 5
 # Geometric noise is cut off here, which keeps the table of (value, word) pairs small.
 MAX_NOISE = 10
 
-_GROUPED = re.compile(r"-?[0-9]{1,3}(,[0-9]{3}){1,4}(\.[0-9]+)?")
-_PLAIN = re.compile(r"-?[0-9]{1,15}([.,][0-9]+)?")
-
 
 def read_number(token: str) -> float | None:
-    if _GROUPED.fullmatch(token):
-        return float(token.replace(",", ""))
-    return float(token.replace(",", ".")) if _PLAIN.fullmatch(token) else None
+    found = amounts(token.removeprefix("-"))
+    return found[0].value * (-1 if token[0] == "-" else 1) if found else None
 
 
 def rounded(value: float, way: Way) -> float:

@@ -55,22 +55,22 @@ class Estimator:
 
     def __init__(self, corpus: Corpus, links: Links, smoothing: float) -> None:
         self.corpus, self.links, self.smoothing = corpus, links, smoothing
-        layout, types = corpus.layout, {kind: i for i, kind in enumerate(corpus.types)}
+        arrays, types = corpus.arrays, {kind: i for i, kind in enumerate(corpus.types)}
         self.slot_type = indices(types[kind] for kind, _ in corpus.slots)
         self.width = np.bincount(self.slot_type)[self.slot_type]
         self.is_field = np.array([name is not None for _, name in corpus.slots])
         self.single = corpus.scope is Scope.ONE
 
         # Records compete within a group, each by the salience of its kind.
-        example = np.repeat(np.arange(len(corpus.texts)), np.diff(layout.first_candidate))
+        example = np.repeat(np.arange(len(corpus.texts)), np.diff(arrays.first_candidate))
         if self.single:
             self.group, names = example, [record.event_type for record in corpus.records]
         else:
-            pairs = example * len(types) + layout.record_type[layout.candidates]
+            pairs = example * len(types) + arrays.record_type[arrays.candidates]
             self.group = np.unique(pairs, return_inverse=True)[1]
             names = [corpus.traits.profile(record) for record in corpus.records]
         kinds = {name: i for i, name in enumerate(dict.fromkeys(names))}
-        self.kind = indices(kinds[name] for name in names)[layout.candidates]
+        self.kind = indices(kinds[name] for name in names)[arrays.candidates]
 
     def zeros(self) -> Weights:
         types, slots = len(self.corpus.types) + 1, len(self.corpus.slots)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nlgkit.records import Record
-from nlgkit_align.generator import Language
+from nlgkit_align.generator import Phrasing
 from nlgkit_align.pieces import Piece
 from nlgkit_angeli.classifier import Decision, Ids, decision, hashed
 from nlgkit_angeli.templates import Filled, Inventory, TemplateIndex, field_names
@@ -36,8 +36,8 @@ class History(NamedTuple):
     types: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
 
-    def then(self, record: Record, pieces: Sequence[Piece], language: Language) -> History:
-        tokens = (t for each in pieces for t in language.tokens(record, each.field, each.phrase))
+    def then(self, record: Record, pieces: Sequence[Piece], phrasing: Phrasing) -> History:
+        tokens = (t for each in pieces for t in phrasing.tokens(record, each.field, each.phrase))
         return History((*self.pieces, *pieces), (*self.types, record.type), (*self.tokens, *tokens))
 
     def said(self) -> dict[int, set[int]]:
@@ -54,14 +54,14 @@ class History(NamedTuple):
 class Decider:
     """Only true templates are candidates, no field is said twice, and none is left owing."""
 
-    def __init__(self, language: Language, inventory: Inventory) -> None:
-        self.language, self.inventory = language, inventory
-        self._index = TemplateIndex(inventory, language.wording)
+    def __init__(self, phrasing: Phrasing, inventory: Inventory) -> None:
+        self.phrasing, self.inventory = phrasing, inventory
+        self._index = TemplateIndex(inventory, phrasing.wording)
         self.offer = lru_cache(_CACHED)(self._offer)
-        self._lm_score = lru_cache(_CACHED)(language.lm.score)
+        self._lm_score = lru_cache(_CACHED)(phrasing.lm.score)
 
-    def __reduce__(self) -> tuple[type[Decider], tuple[Language, Inventory]]:
-        return Decider, (self.language, self.inventory)
+    def __reduce__(self) -> tuple[type[Decider], tuple[Phrasing, Inventory]]:
+        return Decider, (self.phrasing, self.inventory)
 
     def records(self, offers: Sequence[Offer], history: History) -> tuple[list[int], Decision]:
         """The next record's index, or `STOP`."""
@@ -117,7 +117,7 @@ class Decider:
         )
         shared = ["template", history.ending, f"last {history.types[-1:]}"]
         shared += [f"owing {kind}" for kind in dict.fromkeys(owing)] or ["owing nothing"]
-        openings = (self.language.tokens(record, f.fields[0], f.phrases[0])[:2] for f in found)
+        openings = (self.phrasing.tokens(record, f.fields[0], f.phrases[0])[:2] for f in found)
         measures = [self._fit(history.tokens[-2:], tuple(each)) for each in openings]
         names = [f"{record.type} {each.name}" for each in found]
         return found, decision([*shared, *offer.traits], names, measures=measures)
@@ -128,7 +128,7 @@ class Decider:
         return _LM_SCALE * (self._lm_score(before + opening) - alone)
 
     def _offer(self, record: Record) -> Offer:
-        wording, templates = self.language.wording, self._index.applicable(record)
+        wording, templates = self.phrasing.wording, self._index.applicable(record)
         required = frozenset(f for f in wording.required(record) if frozenset([f]) in templates)
         traits = wording.traits.of(record)
         features = hashed([*traits, wording.traits.profile(record), f"owing {len(required)}"])

@@ -39,7 +39,7 @@ from nlgkit import (
 from nlgkit_align.generator import (
     AlignedLearner,
     GeneratorOptions,
-    Language,
+    Phrasing,
     check_input,
     nothing_to_say,
 )
@@ -84,7 +84,7 @@ class AngeliEngine(Engine):
         for pieces in islice(self._search([*map(self.decider.offer, records)]), _TRIES * n):
             if not pieces:
                 raise nothing_to_say(records)
-            written = self.decider.language.write(records, pieces)
+            written = self.decider.phrasing.write(records, pieces)
             texts.setdefault(written.text, written)
             if len(texts) == n:
                 break
@@ -93,7 +93,7 @@ class AngeliEngine(Engine):
     def state(self) -> State:
         used = np.flatnonzero(self.weights)
         return {
-            "language": self.decider.language.state(),
+            "language": self.decider.phrasing.state(),
             "templates": self.decider.inventory,
             "used": used.astype(np.int32),
             "weights": self.weights[used],
@@ -105,7 +105,7 @@ class AngeliEngine(Engine):
             for kind, own in sorted(self.decider.inventory.items())
         ]
         templates = Section("Templates", ("record type", "templates", "commonest"), rows)
-        return [*self.decider.language.wording.describe(), templates]
+        return [*self.decider.phrasing.wording.describe(), templates]
 
     def _search(self, offers: Sequence[Offer]) -> Iterator[Sequence[Piece]]:
         """First the greedy text, as in the paper, then those that depart least from it."""
@@ -129,7 +129,7 @@ class AngeliEngine(Engine):
         history, index, fields, template = draft
         if index is not None and template is not None:
             pieces = [*map(partial(Piece, index), template.fields, template.phrases)]
-            history, index = history.then(offers[index].record, pieces, self.decider.language), None
+            history, index = history.then(offers[index].record, pieces, self.decider.phrasing), None
         if index is None:
             indices, choice = self.decider.records(offers, history)
             return [_Draft(history, each) for each in indices], choice
@@ -144,7 +144,7 @@ class Angeli(AlignedLearner[Options]):
     options = Options
 
     def fit(
-        self, cuts: Sequence[Cut], language: Language, options: Options, context: Context
+        self, cuts: Sequence[Cut], phrasing: Phrasing, options: Options, context: Context
     ) -> AngeliEngine:
         spans = Counter(
             (cut.records[run[0].record], tuple(piece._replace(record=0) for piece in run))
@@ -154,8 +154,8 @@ class Angeli(AlignedLearner[Options]):
         )
         counted: Counter[tuple[str, Template]] = Counter()
         for (record, run), times in spans.items():
-            counted[record.type, abstract(record, run, language.wording.traits)] += times
-        decider = Decider(language, select(counted))
+            counted[record.type, abstract(record, run, phrasing.wording.traits)] += times
+        decider = Decider(phrasing, select(counted))
         order = np.random.default_rng(context.seed).permutation(len(cuts))[: options.examples]
         sample = context.track([cuts[i] for i in order], "Deciding")
         examples = [
@@ -176,15 +176,15 @@ class Angeli(AlignedLearner[Options]):
         }
         weights = np.zeros(classifier.SIZE)
         weights[state["used"]] = state["weights"]
-        language = Language.load(state["language"], options.lm, registry)
-        return AngeliEngine(Decider(language, inventory), weights, options.consensus)
+        phrasing = Phrasing.load(state["language"], options.lm, registry)
+        return AngeliEngine(Decider(phrasing, inventory), weights, options.consensus)
 
 
 def _decisions(decider: Decider, cut: Cut) -> Iterator[tuple[Sequence[object], Decision, object]]:
     """The decisions that would write a training text, each with its candidates and its answer."""
-    language, records, history = decider.language, cut.records, History()
+    phrasing, records, history = decider.phrasing, cut.records, History()
     runs = list(visits(cut))
-    if language.wording.scope is Scope.ONE:
+    if phrasing.wording.scope is Scope.ONE:
         records = (cut.subject,)
         runs = [[piece._replace(record=0) for piece in run] for run in runs]
     offers = [*map(decider.offer, records)]
@@ -194,7 +194,7 @@ def _decisions(decider: Decider, cut: Cut) -> Iterator[tuple[Sequence[object], D
         yield *decider.field_sets(offers, index, history), fields
         if fields in offers[index].templates:
             templates, choice = decider.templates(offers, index, fields, history)
-            right = name_of(abstract(records[index], run, language.wording.traits))
+            right = name_of(abstract(records[index], run, phrasing.wording.traits))
             yield [each.name for each in templates], choice, right
-        history = history.then(records[index], run, language)
+        history = history.then(records[index], run, phrasing)
     yield *decider.records(offers, history), STOP

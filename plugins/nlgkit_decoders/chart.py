@@ -25,7 +25,7 @@ _ATTEMPTS = ((5.0, 1), (15.0, 2), (100.0, 8))
 _WIDEST_RETRY = 2000
 
 
-class Derivation(NamedTuple):
+class EdgeTree(NamedTuple):
     edges: list[int]
     words: list[str]
     sources: list[int]
@@ -33,7 +33,7 @@ class Derivation(NamedTuple):
 
 def best_derivations(
     forest: Forest, k: int, beam: int, table: NgramTable | None = None, lm_weight: float = 0.0
-) -> list[Derivation]:
+) -> list[EdgeTree]:
     """The best derivations of up to `k` distinct texts. Exact without a table or coverage."""
     if table is None and not forest.required and not forest.coverage.any():
         return list(_distinct_texts(forest, k).derivations())
@@ -42,7 +42,7 @@ def best_derivations(
         return list(chart.derivations())
     split, origins = chart.as_forest()
     return [
-        Derivation(origins[edges].tolist(), words, origins[sources].tolist())
+        EdgeTree(origins[edges].tolist(), words, origins[sources].tolist())
         for edges, words, sources in _distinct_texts(split, k).derivations()
     ]
 
@@ -118,7 +118,7 @@ class _Chart:
         # The items of the root.
         self.found = range(*store.first_item[-2:])
 
-    def derivations(self) -> Iterator[Derivation]:
+    def derivations(self) -> Iterator[EdgeTree]:
         return map(self._read, self.found)
 
     def as_forest(self) -> tuple[Forest, Ints]:
@@ -141,8 +141,8 @@ class _Chart:
         )
         return forest, edges
 
-    def _read(self, item: int) -> Derivation:
-        forest, found, edge_of = self.forest, Derivation([], [], []), self.cells["edge"]
+    def _read(self, item: int) -> EdgeTree:
+        forest, found, edge_of = self.forest, EdgeTree([], [], []), self.cells["edge"]
         # Words with the edge that wrote them, and `~item`s still to be read.
         stack = [(~item, -1)]
         while stack:

@@ -10,7 +10,7 @@ from nlgkit.records import Record
 from nlgkit_align.generator import class_tokens
 from nlgkit_align.pieces import Phrase, Piece, slot_of
 from nlgkit_align.traits import Traits
-from nlgkit_hypergraph.grammar import Grammar
+from nlgkit_hypergraph.grammar import InputGrammar
 
 _BLEU_ORDER = 4
 _ORDERS = (1, 2, 3)
@@ -45,8 +45,8 @@ def features(records: Sequence[Record], pieces: Sequence[Piece], traits: Traits)
 
 
 def reweigh(
-    weights: Mapping[str, float], traits: Traits, records: Sequence[Record], grammar: Grammar
-) -> Grammar:
+    weights: Mapping[str, float], traits: Traits, records: Sequence[Record], grammar: InputGrammar
+) -> InputGrammar:
     """The grammar with the weights of the local features added to its leaves and steps."""
     states = []
     for index, state in zip(grammar.records, grammar.states, strict=True):
@@ -58,7 +58,7 @@ def reweigh(
         states.append(state._replace(leaves=leaves))
     slots = [state.slot for state in states]
     steps = [[weights.get(_step(a, b), 0.0) for b in [*slots, _END]] for a in [*slots, _START]]
-    return Grammar(states, grammar.records, grammar.steps + steps)
+    return InputGrammar(states, grammar.records, grammar.steps + steps)
 
 
 def weigh(weights: Mapping[str, float], names: Iterable[str]) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nlgkit.forest import Edge, Forest, ForestBuilder
 from nlgkit_align.pieces import Piece
-from nlgkit_hypergraph.grammar import Grammar
+from nlgkit_hypergraph.grammar import InputGrammar
 
 Ints = NDArray[np.int64]
 
@@ -23,7 +23,7 @@ _RARE_STEP = math.log(0.03)
 
 
 def unroll(
-    grammar: Grammar, length: float, spread: float, weight: float
+    grammar: InputGrammar, length: float, spread: float, weight: float
 ) -> tuple[Forest, Sequence[Piece]]:
     """The forest of the texts of about this length, and the pieces that its labels index.
 
@@ -103,7 +103,9 @@ def _symbols(labels: Ints, tails: Ints, sizes: Ints, tokens: Sequence[int]) -> t
     return first, symbols
 
 
-def in_fixed_order(grammar: Grammar, places: Mapping[str, float]) -> tuple[Forest, Sequence[Piece]]:
+def in_fixed_order(
+    grammar: InputGrammar, places: Mapping[str, float]
+) -> tuple[Forest, Sequence[Piece]]:
     """The forest that says what must be said in its usual order, and chooses only the words.
 
     It serves inputs that are too wide to search, and those whose own order carries meaning.
@@ -129,7 +131,7 @@ def in_fixed_order(grammar: Grammar, places: Mapping[str, float]) -> tuple[Fores
     return builder.build(node), _pieces(grammar)
 
 
-def _pieces(grammar: Grammar) -> list[Piece]:
+def _pieces(grammar: InputGrammar) -> list[Piece]:
     return [
         Piece(record, state.field, leaf.phrase)
         for record, state in zip(grammar.records, grammar.states, strict=True)

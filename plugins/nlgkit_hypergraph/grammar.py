@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nlgkit import Scope
 from nlgkit.forest import COVERAGE_BITS
 from nlgkit.records import Record
-from nlgkit_align.generator import Language
+from nlgkit_align.generator import Phrasing
 from nlgkit_align.pieces import NULL_FIELD, Phrase, slot_of
 from nlgkit_hypergraph.chains import EDGE, Chains
 from nlgkit_hypergraph.length import LengthModel
@@ -33,7 +33,7 @@ class Leaf(NamedTuple):
     log_prob: float
 
 
-class State(NamedTuple):
+class FieldState(NamedTuple):
     field: int
     slot: str
     leaves: Sequence[Leaf]
@@ -44,24 +44,24 @@ class RecordRules(NamedTuple):
     """The rules of one record, which are the same in any input."""
 
     type: str
-    states: Sequence[State]
+    states: Sequence[FieldState]
     # [states + 1, states + 1]: rules 4 and 5. The last index is start and stop.
     chain: Reals
     salience: float
     length: float
 
 
-class Grammar(NamedTuple):
-    states: Sequence[State]
+class InputGrammar(NamedTuple):
+    states: Sequence[FieldState]
     records: Sequence[int]  # of each state
     # [states + 1, states + 1]: the log-probability of each step by rules 1 to 5.
     steps: Reals
 
 
 def record_rules(
-    record: Record, language: Language, chains: Chains, lengths: LengthModel
+    record: Record, phrasing: Phrasing, chains: Chains, lengths: LengthModel
 ) -> RecordRules:
-    wording = language.wording
+    wording = phrasing.wording
     profile, required = wording.traits.profile(record), wording.required(record)
     salience, length = chains.salience(record, profile), lengths.share(record, wording.traits)
     states = []
@@ -69,12 +69,12 @@ def record_rules(
         for field in range(NULL_FIELD, len(record.fields)):
             phrases = wording.phrases(record, field)[:_PHRASES]
             leaves = [
-                Leaf(phrase, language.tokens(record, field, phrase), math.log(chance))
+                Leaf(phrase, phrasing.tokens(record, field, phrase), math.log(chance))
                 for phrase, chance in phrases
                 if chance >= _PHRASE_RATIO * phrases[0][1]
             ]
             if leaves:
-                states.append(State(field, slot_of(record, field), leaves, field in required))
+                states.append(FieldState(field, slot_of(record, field), leaves, field in required))
     slots = [state.slot for state in states]
     chain = np.zeros((len(states) + 1, len(states) + 1))
     if states:
@@ -89,7 +89,7 @@ def record_rules(
     return RecordRules(record.type, states, chain, salience, length)
 
 
-def join(rules: Sequence[RecordRules], chains: Chains, selecting: bool) -> Grammar:
+def join(rules: Sequence[RecordRules], chains: Chains, selecting: bool) -> InputGrammar:
     """Link the records' field chains by the chain over their types."""
     chosen = [i for i, each in enumerate(rules) if each.states]
     if selecting:
@@ -114,7 +114,7 @@ def join(rules: Sequence[RecordRules], chains: Chains, selecting: bool) -> Gramm
     with np.errstate(divide="ignore"):
         log_steps = np.log(steps)
     states = [state for i in chosen for state in rules[i].states]
-    return Grammar(states, [i for i in chosen for _ in rules[i].states], log_steps)
+    return InputGrammar(states, [i for i in chosen for _ in rules[i].states], log_steps)
 
 
 def _most_salient(rules: Sequence[RecordRules], indices: Sequence[int]) -> list[int]:

@@ -37,14 +37,14 @@ from nlgkit.text import tokenise
 from nlgkit_align.aligner import Alignment
 from nlgkit_align.generator import (
     AlignedLearner,
-    Language,
+    Phrasing,
     check_input,
     nothing_to_say,
 )
 from nlgkit_align.pieces import Cut, Piece
 from nlgkit_hypergraph.chains import Chains
 from nlgkit_hypergraph.forests import in_fixed_order, unroll
-from nlgkit_hypergraph.grammar import Grammar, join, record_rules
+from nlgkit_hypergraph.grammar import InputGrammar, join, record_rules
 from nlgkit_hypergraph.length import LengthModel
 from nlgkit_hypergraph.options import HypergraphOptions, Options
 from nlgkit_hypergraph.words.engine import WordEngine
@@ -54,7 +54,7 @@ _MOST_REORDERED = 14
 _CACHED_RECORDS = 1 << 14
 
 
-class Derivation(NamedTuple):
+class Candidate(NamedTuple):
     pieces: Sequence[Piece]
     score: float
 
@@ -62,31 +62,31 @@ class Derivation(NamedTuple):
 class HypergraphEngine(Engine):
     def __init__(
         self,
-        language: Language,
+        phrasing: Phrasing,
         chains: Chains,
         lengths: LengthModel,
         options: Options,
         decoder: Decoder,
     ) -> None:
-        self.language, self.chains, self.lengths = language, chains, lengths
+        self.phrasing, self.chains, self.lengths = phrasing, chains, lengths
         self.options, self.decoder = options, decoder
-        rules = partial(record_rules, language=language, chains=chains, lengths=lengths)
+        rules = partial(record_rules, phrasing=phrasing, chains=chains, lengths=lengths)
         self._rules = lru_cache(_CACHED_RECORDS)(rules)
 
     @classmethod
     def learn(
-        cls, cuts: Sequence[Cut], language: Language, options: Options, context: Context
+        cls, cuts: Sequence[Cut], phrasing: Phrasing, options: Options, context: Context
     ) -> HypergraphEngine:
-        scope, traits = language.wording.scope, language.wording.traits
+        scope, traits = phrasing.wording.scope, phrasing.wording.traits
         sizes = [sum(len(piece.phrase.frame) for piece in cut.pieces) for cut in cuts]
         lengths = LengthModel.learn((cut.inputs(scope) for cut in cuts), sizes, traits)
         decoder = context.registry.decoder(options.decoder)
-        return cls(language, Chains.learn(cuts, scope, traits), lengths, options, decoder)
+        return cls(phrasing, Chains.learn(cuts, scope, traits), lengths, options, decoder)
 
     @classmethod
     def load(cls, state: State, options: Options, registry: Registry) -> HypergraphEngine:
         return cls(
-            Language.load(state["language"], options.lm, registry),
+            Phrasing.load(state["language"], options.lm, registry),
             Chains(**state["chains"]),
             LengthModel(**state["lengths"]),
             options,
@@ -94,7 +94,7 @@ class HypergraphEngine(Engine):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.language, self.chains, self.lengths, self.options, self.decoder)
+        return type(self), (self.phrasing, self.chains, self.lengths, self.options, self.decoder)
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         texts = self.write(records, self.derive(records, n), n)
@@ -103,12 +103,15 @@ class HypergraphEngine(Engine):
         return texts
 
     def derive(
-        self, records: Sequence[Record], n: int, reweigh: Callable[[Grammar], Grammar] | None = None
-    ) -> list[Derivation]:
+        self,
+        records: Sequence[Record],
+        n: int,
+        reweigh: Callable[[InputGrammar], InputGrammar] | None = None,
+    ) -> list[Candidate]:
         """Up to `n` derivations of distinct texts, best first."""
         check_input(records)
         rules = [self._rules(record) for record in records]
-        grammar = join(rules, self.chains, self.language.wording.scope is Scope.SOME)
+        grammar = join(rules, self.chains, self.phrasing.wording.scope is Scope.SOME)
         if not grammar.states:
             raise nothing_to_say(records)
         length = self.lengths.mean + sum(each.length for each in rules)
@@ -116,13 +119,13 @@ class HypergraphEngine(Engine):
         return next(filter(None, (self._decode(forest, pieces, n) for forest, pieces in forests)))
 
     def write(
-        self, records: Sequence[Record], derivations: Sequence[Derivation], n: int
+        self, records: Sequence[Record], derivations: Sequence[Candidate], n: int
     ) -> list[Generation]:
         """The first `n` distinct texts. Those that repeat a trigram come last."""
         fluent: dict[str, Generation] = {}
         repetitive: dict[str, Generation] = {}
         for each in derivations:
-            written = self.language.write(records, each.pieces)
+            written = self.phrasing.write(records, each.pieces)
             (repetitive if repeats_trigram(written.text) else fluent).setdefault(
                 written.text, written
             )
@@ -132,29 +135,31 @@ class HypergraphEngine(Engine):
 
     def state(self) -> State:
         return {
-            "language": self.language.state(),
+            "language": self.phrasing.state(),
             "chains": attrs.asdict(self.chains, recurse=False),
             "lengths": attrs.asdict(self.lengths, recurse=False),
         }
 
     def describe(self) -> list[Section]:
-        return self.language.wording.describe()
+        return self.phrasing.wording.describe()
 
-    def _decode(self, forest: Forest, pieces: Sequence[Piece], n: int) -> list[Derivation]:
+    def _decode(self, forest: Forest, pieces: Sequence[Piece], n: int) -> list[Candidate]:
         options, labels = self.options, forest.labels
         # With one hypothesis a node there is nothing for a language model to choose from.
-        lm = self.language.lm if options.k > 1 else None
+        lm = self.phrasing.lm if options.k > 1 else None
         found = self.decoder.decode(forest, n, lm=lm, lm_weight=options.lm_weight, beam=options.k)
         return [
-            Derivation([pieces[labels[e]] for e in each.edges if labels[e] >= 0], each.score)
+            Candidate([pieces[labels[e]] for e in each.edges if labels[e] >= 0], each.score)
             for each in found
         ]
 
-    def _forests(self, grammar: Grammar, length: float) -> Iterator[tuple[Forest, Sequence[Piece]]]:
+    def _forests(
+        self, grammar: InputGrammar, length: float
+    ) -> Iterator[tuple[Forest, Sequence[Piece]]]:
         """The forests to try in turn. The last always has a text."""
         if _can_reorder(grammar):
             yield unroll(grammar, length, self.lengths.spread, self.options.length_weight)
-        yield in_fixed_order(grammar, self.language.wording.places)
+        yield in_fixed_order(grammar, self.phrasing.wording.places)
 
 
 class Hypergraph(AlignedLearner[HypergraphOptions]):
@@ -165,9 +170,9 @@ class Hypergraph(AlignedLearner[HypergraphOptions]):
         return learn(alignment, options, context)
 
     def fit(
-        self, cuts: Sequence[Cut], language: Language, options: HypergraphOptions, context: Context
+        self, cuts: Sequence[Cut], phrasing: Phrasing, options: HypergraphOptions, context: Context
     ) -> Engine:
-        return HypergraphEngine.learn(cuts, language, options, context)
+        return HypergraphEngine.learn(cuts, phrasing, options, context)
 
     def load(
         self, state: State, schema: Schema, options: HypergraphOptions, registry: Registry
@@ -181,7 +186,7 @@ def repeats_trigram(text: str) -> bool:
     return len(set(zip(tokens, tokens[1:], tokens[2:], strict=False))) < len(tokens) - 2
 
 
-def _can_reorder(grammar: Grammar) -> bool:
+def _can_reorder(grammar: InputGrammar) -> bool:
     """A record that repeats a field, as a comparison does, pairs its values by their order."""
     slots = {
         (record, state.slot) for record, state in zip(grammar.records, grammar.states, strict=True)

@@ -22,10 +22,10 @@ from numpy.typing import NDArray
 
 from nlgkit import Context, Engine, Generation, Record, Registry, Schema, Section, State, option
 from nlgkit.errors import CannotSayError
-from nlgkit_align.generator import AlignedLearner, Language, words_of
+from nlgkit_align.generator import AlignedLearner, Phrasing, words_of
 from nlgkit_align.pieces import Cut
 from nlgkit_hypergraph.features import features, gains, reweigh, weigh
-from nlgkit_hypergraph.learner import Derivation, HypergraphEngine
+from nlgkit_hypergraph.learner import Candidate, HypergraphEngine
 from nlgkit_hypergraph.options import Options
 
 _RATE = 0.1
@@ -57,9 +57,9 @@ class RerankedEngine(Engine):
     weights: dict[str, float]
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
-        traits = self.generator.language.wording.traits
+        traits = self.generator.phrasing.wording.traits
 
-        def score(each: Derivation) -> float:
+        def score(each: Candidate) -> float:
             return each.score + weigh(self.weights, features(records, each.pieces, traits).whole)
 
         local = partial(reweigh, self.weights, traits, records)
@@ -79,9 +79,9 @@ class Reranked(AlignedLearner[RerankOptions]):
     options = RerankOptions
 
     def fit(
-        self, cuts: Sequence[Cut], language: Language, options: RerankOptions, context: Context
+        self, cuts: Sequence[Cut], phrasing: Phrasing, options: RerankOptions, context: Context
     ) -> RerankedEngine:
-        generator = HypergraphEngine.learn(cuts, language, options, context)
+        generator = HypergraphEngine.learn(cuts, phrasing, options, context)
         rng = np.random.default_rng(context.seed)
         order = rng.permutation(len(cuts))
         words = np.cumsum([sum(len(piece.phrase.frame) for piece in cuts[i].whole) for i in order])
@@ -120,7 +120,7 @@ def _choices(
     generator: HypergraphEngine, cuts: Iterable[Cut], names: dict[str, int]
 ) -> list[Choice]:
     """Decode each text's records, and number the features in `names`."""
-    traits, scope = generator.language.wording.traits, generator.language.wording.scope
+    traits, scope = generator.phrasing.wording.traits, generator.phrasing.wording.scope
     choices = []
     for cut in cuts:
         records = cut.inputs(scope)

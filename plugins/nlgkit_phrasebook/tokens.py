@@ -4,12 +4,8 @@ import re
 from functools import lru_cache
 
 from nlgkit import Language
-from nlgkit.text import LETTER, SENTENCE_ENDS
+from nlgkit.text import SENTENCE_ENDS, find_tokens
 
-_WORD = rf"(?:(?![\d_]){LETTER})+"
-_TOKEN = re.compile(
-    rf"</?[a-zA-Z][^<>]*>|&#?\w+;|\n\s*\n|\n|\d+(?:[.,]\d+)*|{_WORD}(?:['’]{_WORD})?|\S"
-)
 _APOSTROPHE = re.compile("['’]")
 _HEADER_WORD = re.compile(r"[^\W\d_]+")
 CURRENCIES = frozenset("£$€¥")
@@ -19,7 +15,7 @@ CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",;:，；、،—–()")
 def split(text: str, language: Language) -> list[tuple[int, int]]:
     """Where each token starts and ends. A line break is a token, and so is an HTML tag."""
     spans = []
-    for match in _TOKEN.finditer(text):
+    for match in find_tokens(text, fine=True):
         start, end = match.span()
         mark = _APOSTROPHE.search(match[0], 1) if match[0][0].isalpha() else None
         if mark and (key := key_of(match[0])) not in language.function_words:

@@ -22,7 +22,7 @@ from nlgkit.text import Orthography, tokenise
 from nlgkit_ngram.choice import load_language_model
 from nlgkit_wasp.generator import Generator
 from nlgkit_wasp.options import WaspOptions
-from nlgkit_wasp.parser import Parser
+from nlgkit_wasp.parser import ChartParser
 from nlgkit_wasp.rules import Rule
 from nlgkit_wasp.synchronous import SynchronousGrammar
 from nlgkit_wasp.trees import Fragment, Meanings, show
@@ -31,7 +31,7 @@ from nlgkit_wasp.trees import Fragment, Meanings, show
 @frozen(eq=False)
 class WaspEngine(Engine):
     generator: Generator
-    parser: Parser
+    parser: ChartParser
     orthography: Orthography
     options: WaspOptions
 
@@ -89,7 +89,7 @@ def load_engine(
         registry.decoder(options.decoder),
     )
     grammar = SynchronousGrammar(meanings, [*map(Rule.from_json, state["parsing_rules"])])
-    parser = Parser(grammar, np.asarray(state["parsing_scores"], float))
+    parser = ChartParser(grammar, np.asarray(state["parsing_scores"], float))
     return WaspEngine(
         generator, parser, converter.structure(state["orthography"], Orthography), options
     )

@@ -14,7 +14,7 @@ from nlgkit_wasp.trees import Signature, Tree, tree_of
 _MAX_SCORE = 50.0
 
 
-class Parser:
+class ChartParser:
     """`scores` holds the weight of each label of the grammar."""
 
     def __init__(self, grammar: SynchronousGrammar, scores: chart.Reals) -> None:

@@ -21,7 +21,7 @@ from nlgkit_wasp.aligned import AlignedCorpus
 from nlgkit_wasp.alignment import Sentence, Words
 from nlgkit_wasp.lexicon import Lexicon
 from nlgkit_wasp.naming import spelled
-from nlgkit_wasp.parser import Parser, factors
+from nlgkit_wasp.parser import ChartParser, factors
 from nlgkit_wasp.rules import Extraction, Rule
 from nlgkit_wasp.synchronous import MAX_WORDS, SynchronousGrammar, copy_rule
 from nlgkit_wasp.trees import Fragment, concepts_of, symbol_of
@@ -42,7 +42,7 @@ _NO_PARSE = np.array([[chart.ROOT, chart.ONE, chart.ONE, 0]], np.int32)
 Features: TypeAlias = dict[Hashable, float]
 
 
-def train_parser(corpus: AlignedCorpus) -> Parser:
+def train_parser(corpus: AlignedCorpus) -> ChartParser:
     sample = [i for i, each in enumerate(corpus.sentences) if len(each.words) <= MAX_WORDS]
     size = sum(len(corpus.sentences[i].words) * len(corpus.sentences[i].tree) for i in sample)
     sample = sample[:: 1 + size // _MAX_SIZE]
@@ -60,7 +60,7 @@ def train_parser(corpus: AlignedCorpus) -> Parser:
     grammar = SynchronousGrammar(corpus.meanings, rules)
     features = _matrix(_features(grammar, known, corpus.lexicon))
     charts = list(_charts(grammar, [corpus.sentences[index] for index in sample], private))
-    return Parser(grammar, features @ _fit(grammar, features, charts))
+    return ChartParser(grammar, features @ _fit(grammar, features, charts))
 
 
 def _extract(

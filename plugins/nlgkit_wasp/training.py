@@ -17,7 +17,7 @@ from nlgkit_wasp.generator import Generator
 from nlgkit_wasp.generator_training import score_rules
 from nlgkit_wasp.naming import given_names
 from nlgkit_wasp.options import WaspOptions
-from nlgkit_wasp.parser import Parser
+from nlgkit_wasp.parser import ChartParser
 from nlgkit_wasp.parser_training import train_parser
 from nlgkit_wasp.trees import Meanings
 from nlgkit_wasp.vetting import Reading, for_both_sides, support
@@ -112,7 +112,7 @@ class Round:
         self._trainer, self.corpus = trainer, corpus
 
     @cached_property
-    def parser(self) -> Parser:
+    def parser(self) -> ChartParser:
         return train_parser(self.corpus)
 
     @cached_property

@@ -12,8 +12,8 @@ from nlgkit.data import (
     NONTERMINAL,
     WILDCARDS,
     Derivation,
+    Placeholder,
     Production,
-    Slot,
     Term,
     is_slot,
     shape_of,
@@ -186,14 +186,14 @@ def show(fragment: Fragment) -> str:
 def _is_value(production: Production) -> bool:
     """A field with no value, as in `request(colour)`, is part of its predicate instead."""
     shape = shape_of(production.rhs)
-    return not isinstance(shape, Term | Slot) and bool(spell(shape))
+    return not isinstance(shape, Term | Placeholder) and bool(spell(shape))
 
 
 def _concept(production: Production) -> str:
     if any(map(is_slot, production.rhs)):
         return " ".join(NONTERMINAL if is_slot(s) else s for s in production.rhs)
     shape = shape_of(production.rhs)
-    text = " ".join(production.rhs) if isinstance(shape, Term | Slot) else spell(shape)
+    text = " ".join(production.rhs) if isinstance(shape, Term | Placeholder) else spell(shape)
     return constant(production.lhs, text)
 
 
@@ -229,6 +229,6 @@ def _nodes(
             below.append(_constant_node(constant(symbol, derivation.literal or ""), inner, place))
         else:
             below += _nodes(grammar, next(parts), children[-1], inner, place)
-    wordless = "zero-fertility" in production.flags or isinstance(shape, Slot)
+    wordless = "zero-fertility" in production.flags or isinstance(shape, Placeholder)
     kind = Kind.ZERO_FERTILITY if wordless and children else Kind.PREDICATE
     return [Node(concept, kind, signature, tuple(children), ".".join(path)), *below]

@@ -48,7 +48,7 @@ class ForecastRequest(Body):
     longitude: float | None = None
 
 
-class Span(BaseModel):
+class TypedSpan(BaseModel):
     """Characters `start` to `end`, counted in code points, speak of this record and field."""
 
     start: int
@@ -58,22 +58,22 @@ class Span(BaseModel):
     field: str | None
 
 
-class Text(BaseModel):
+class Worded(BaseModel):
     text: str
-    spans: list[Span]
+    spans: list[TypedSpan]
     unsaid: list[str]
 
 
-class Generated(Text):
-    variants: list[Text] = Field(description="The other texts, best first.")
+class Generated(Worded):
+    variants: list[Worded] = Field(description="The other texts, best first.")
 
 
-class Row(Text):
+class Outcome(Worded):
     problem: str | None = Field(description="Why `text` is empty, if it is.")
 
 
 class Batch(BaseModel):
-    results: list[Row]
+    results: list[Outcome]
 
 
 class Parsed(BaseModel):
@@ -81,7 +81,7 @@ class Parsed(BaseModel):
     notation: str
 
 
-class Period(Row):
+class Period(Outcome):
     name: str
     start: str
     end: str

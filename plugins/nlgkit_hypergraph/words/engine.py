@@ -23,8 +23,8 @@ from nlgkit import (
     Registry,
     Scope,
     Section,
+    State,
 )
-from nlgkit import State as Saved
 from nlgkit.forest import COVERAGE_BITS, Edge
 from nlgkit.text import tokenise
 from nlgkit_align.aligner import Alignment
@@ -35,7 +35,7 @@ from nlgkit_align.traits import Traits
 from nlgkit_align.writer import Writer
 from nlgkit_hypergraph.length import LengthModel
 from nlgkit_hypergraph.options import Options
-from nlgkit_hypergraph.words.forest import State, unroll
+from nlgkit_hypergraph.words.forest import WordState, unroll
 from nlgkit_hypergraph.words.rules import WordRules
 from nlgkit_ngram.choice import load_language_model, train_language_model
 
@@ -75,7 +75,7 @@ class WordEngine(Engine):
         )
 
     @classmethod
-    def load(cls, state: Saved, options: Options, registry: Registry) -> WordEngine:
+    def load(cls, state: State, options: Options, registry: Registry) -> WordEngine:
         import cattrs
 
         return cls(
@@ -88,7 +88,7 @@ class WordEngine(Engine):
             registry.decoder(options.decoder),
         )
 
-    def state(self) -> Saved:
+    def state(self) -> State:
         parts: dict[str, Any] = {
             "rules": self.rules,
             "lengths": self.lengths,
@@ -123,10 +123,10 @@ class WordEngine(Engine):
                 return list(texts.values())
         raise nothing_to_say(records)
 
-    def _states(self, records: Sequence[Record]) -> tuple[list[State], int]:
+    def _states(self, records: Sequence[Record]) -> tuple[list[WordState], int]:
         """Each known field with its words, and the coverage bits of the values that are owed."""
         selecting = self.rules.scope is Scope.SOME
-        states, bits, required = list[State](), 0, 0
+        states, bits, required = list[WordState](), 0, 0
         for index, record in enumerate([*records, *[NOTHING] * selecting]):
             for field in range(NULL_FIELD, len(record.fields)):
                 if (slot := slot_of(record, field)) not in self.rules.fields:
@@ -144,7 +144,7 @@ class WordEngine(Engine):
                     )
                     for word in words
                 ]
-                states.append(State(index, record.type, slot, edges))
+                states.append(WordState(index, record.type, slot, edges))
         if all(state.record == len(records) for state in states):
             raise nothing_to_say(records)
         return states, required

@@ -17,7 +17,7 @@ from nlgkit_hypergraph.chains import EDGE
 from nlgkit_hypergraph.words.rules import WordRules
 
 
-class State(NamedTuple):
+class WordState(NamedTuple):
     """A field of a record, with the edges of its node W: rules 8 and 9."""
 
     record: int
@@ -27,7 +27,7 @@ class State(NamedTuple):
 
 
 def unroll(
-    rules: WordRules, states: Sequence[State], length: int, required: int, least: float = 0.0
+    rules: WordRules, states: Sequence[WordState], length: int, required: int, least: float = 0.0
 ) -> Forest:
     """The forest of the texts of `length` words. Steps of a chance under `least` are left out."""
     builder, fields = ForestBuilder(), [rules.fields[state.slot] for state in states]

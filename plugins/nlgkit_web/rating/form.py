@@ -16,12 +16,12 @@ class Judge(Body):
     judge: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
-class Request(Judge):
+class TaskRequest(Judge):
     # A place in the judge's order, to go back to. By default, the first that they have not rated.
     place: NonNegativeInt | None = None
 
 
-class Verdict(Judge):
+class Judgement(Judge):
     task: str
     scores: dict[str, int]
 
@@ -30,7 +30,7 @@ def create_app(ratings: Ratings, *, hosts: Collection[str] = ()) -> FastAPI:
     app, study = create_site("nlgkit rate", "rate.html", hosts), ratings.study
 
     @app.post("/api/next")
-    def next_task(body: Request) -> Reply:
+    def next_task(body: TaskRequest) -> Reply:
         """The judge's progress, and a text with any scores that they have given it."""
         judge = ratings.judge(body.judge)
         given = {each.task: each.scores for each in ratings.all() if each.judge == judge}
@@ -44,13 +44,13 @@ def create_app(ratings: Ratings, *, hosts: Collection[str] = ()) -> FastAPI:
         )
 
     @app.post("/api/ratings")
-    def rate(body: Verdict) -> Reply:
+    def rate(body: Judgement) -> Reply:
         """Save a rating, or replace one, and give the next text."""
         try:
             ratings.add(Rating(ratings.judge(body.judge), body.task, body.scores))
         except OSError as error:
             raise HTTPException(507, f"The rating was not saved: {error.strerror}.") from None
-        return next_task(Request(judge=body.judge))
+        return next_task(TaskRequest(judge=body.judge))
 
     return app
 

@@ -15,7 +15,7 @@ from nlgkit_web.rating.study import Study
 
 
 @frozen
-class Estimate:
+class MeanRating:
     """A mean. It has an interval once two inputs are rated."""
 
     mean: float
@@ -32,7 +32,7 @@ class Summary:
     inputs: int
     ratings: int
     judges: int
-    scales: dict[str, Estimate]
+    scales: dict[str, MeanRating]
 
 
 @frozen
@@ -98,11 +98,11 @@ def progress_section(study: Study, judges: Sequence[Progress]) -> Section:
     return Section(title, ("judge", "texts rated", "inputs that count"), rows)
 
 
-def _estimate(means: Sequence[float]) -> Estimate:
+def _estimate(means: Sequence[float]) -> MeanRating:
     from scipy.special import stdtrit
 
     mean, count = fmean(means), len(means)
     if count < 2:
-        return Estimate(mean, None)
+        return MeanRating(mean, None)
     margin = float(stdtrit(count - 1, 0.975)) * stdev(means) / math.sqrt(count)
-    return Estimate(mean, (max(mean - margin, SCORES[0]), min(mean + margin, SCORES[-1])))
+    return MeanRating(mean, (max(mean - margin, SCORES[0]), min(mean + margin, SCORES[-1])))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from nlgkit import Field, InputError, Number, Record, String
-from nlgkit_record_format.reader import Reader, attach_punctuation, blocks, read_entries
+from nlgkit_record_format.reader import RecordReader, attach_punctuation, blocks, read_entries
 
 TEXT = "Fog at first , then sun .\nRisk 40 % .\n"
 RECORDS = (
@@ -96,7 +96,7 @@ _BITS = [
 def test_any_input_gives_examples_or_an_input_error(parts):
     with suppress(InputError):
         for block in blocks("".join(parts).split("\n")):
-            assert Reader().entry(block).example.records
+            assert RecordReader().entry(block).example.records
 
 
 @given(st.lists(st.sampled_from(["low", "44", "0.5", "st.", "-3", *",.;:!?%"]), max_size=8))

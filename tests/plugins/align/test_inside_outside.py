@@ -39,22 +39,22 @@ def estimator_of(dataset, smoothing=0.0):
 
 def hyperedges(estimator, example):
     """(head, tails, the weights that it multiplies), bottom-up. A weight is (array, index)."""
-    layout, links = estimator.corpus.layout, estimator.links
-    low, high = layout.first_word[example : example + 2]
-    words, joints, size = layout.words[low:high], layout.joints[low:high], high - low
+    arrays, links = estimator.corpus.arrays, estimator.links
+    low, high = arrays.first_word[example : example + 2]
+    words, joints, size = arrays.words[low:high], arrays.joints[low:high], high - low
     edge, kinds = len(estimator.corpus.types), range(len(estimator.corpus.types))
-    candidates = range(*layout.first_candidate[example : example + 2])
+    candidates = range(*arrays.first_candidate[example : example + 2])
     spans = [(i, i + n) for n in range(1, size + 1) for i in range(size - n + 1)]
     spans = [(i, j) for i, j in spans if BREAK not in joints[i + 1 : j]]
 
     for r in candidates:
-        states = range(*layout.first_state[layout.candidates[r] : layout.candidates[r] + 2])
-        slot = {f: layout.state_slot[f] for f in states}
+        states = range(*arrays.first_state[arrays.candidates[r] : arrays.candidates[r] + 2])
+        slot = {f: arrays.state_slot[f] for f in states}
         for f in states:
             for i, word in enumerate(words):
                 yield ("W", r, f, i), [], [("way", (slot[f], 0)), ("general", (word, slot[f]))]
                 for pair in np.flatnonzero(
-                    (links.value == layout.state_value[f]) & (links.word == word)
+                    (links.value == arrays.state_value[f]) & (links.word == word)
                 ):
                     for way in list(Way)[1:]:
                         yield ("W", r, f, i), [], [("way", (slot[f], way)), ("link", (pair, way))]
@@ -70,7 +70,7 @@ def hyperedges(estimator, example):
                 for f in (f for f in states if f != before):
                     step = ("first", slot[f])
                     if before != "start":
-                        step = ("follow", (slot[before], layout.slot_column[slot[f]]))
+                        step = ("follow", (slot[before], arrays.slot_column[slot[f]]))
                     head = ("FS", r, before, i, j)
                     yield head, [("F", r, f, i, j)], [step, ("last", slot[f])]
                     for k in range(i + 1, j):
@@ -78,7 +78,7 @@ def hyperedges(estimator, example):
 
     for i, j in sorted(spans, reverse=True):
         for r in candidates if joints[i] != JOIN else ():
-            kind = layout.record_type[layout.candidates[r]]
+            kind = arrays.record_type[arrays.candidates[r]]
             for before in kinds if i else [edge]:
                 weights, tails = (
                     [("chain", (before, kind)), ("choice", r)],
@@ -139,7 +139,7 @@ def test_plain_em_never_lowers_the_likelihood(domain, registry):
             likelihoods.append(found.log_likelihood)
             weights = estimator.maximise(stage, weights, found.counts)
         assert (found.counts.general.sum() + found.counts.link.sum()) == pytest.approx(
-            len(estimator.corpus.layout.words)
+            len(estimator.corpus.arrays.words)
         ), "every word must count"
         assert all(after >= before - 1e-6 for before, after in pairwise(likelihoods)), stage
         assert likelihoods[-1] > likelihoods[0]

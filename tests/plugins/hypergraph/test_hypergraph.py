@@ -9,7 +9,7 @@ import nlgkit
 from nlgkit_align.pieces import Phrase
 from nlgkit_hypergraph.features import features, gains, reweigh, weigh
 from nlgkit_hypergraph.forests import unroll
-from nlgkit_hypergraph.grammar import Grammar, Leaf, State
+from nlgkit_hypergraph.grammar import FieldState, InputGrammar, Leaf
 from nlgkit_hypergraph.learner import repeats_trigram
 from nlgkit_hypergraph.reranker import Choice, perceptron
 
@@ -19,8 +19,8 @@ def random_grammar(rng):
     for field in range(3):
         phrases = [(f"s{field}p{i}",) * rng.integers(1, 3) for i in range(2)]
         leaves = [Leaf(Phrase(words), words, -rng.random()) for words in phrases]
-        states.append(State(field, f"slot{field}", leaves, required=rng.random() < 0.4))
-    return Grammar(states, [0, 0, 0], -2 * rng.random((4, 4)))
+        states.append(FieldState(field, f"slot{field}", leaves, required=rng.random() < 0.4))
+    return InputGrammar(states, [0, 0, 0], -2 * rng.random((4, 4)))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -61,7 +61,7 @@ def test_content_is_selected_by_value(forecasts):
 
 def test_length_is_predicted_from_the_records(forecasts):
     model, items = forecasts
-    lengths, traits = model.engine.lengths, model.engine.language.wording.traits
+    lengths, traits = model.engine.lengths, model.engine.phrasing.wording.traits
     predicted = [sum(lengths.share(each, traits) for each in item.records) for item in items]
     assert np.corrcoef(predicted, [len(item.references[0]) for item in items])[0, 1] > 0.9
 
@@ -91,7 +91,7 @@ def test_gains_are_smoothed_sentence_bleu():
 
 def test_the_search_adds_the_weights_of_the_local_features(forecasts):
     model, items = forecasts
-    records, traits = items[0].records, model.engine.language.wording.traits
+    records, traits = items[0].records, model.engine.phrasing.wording.traits
     plain = {tuple(each.pieces): each.score for each in model.engine.derive(records, 40)}
     names = sorted({name for pieces in plain for name in features(records, pieces, traits).local})
     weights = dict(zip(names, np.random.default_rng(0).normal(0, 0.02, len(names)), strict=True))

@@ -15,7 +15,7 @@ from nlgkit_align.aligner import align
 from nlgkit_align.kernels import _emissions, _states
 from nlgkit_align.pieces import HOLE
 from nlgkit_hypergraph.chains import EDGE
-from nlgkit_hypergraph.words.forest import State, unroll
+from nlgkit_hypergraph.words.forest import WordState, unroll
 from nlgkit_hypergraph.words.rules import FieldRules, WordRules
 
 WORDS = {"leaves": "words"}
@@ -55,7 +55,7 @@ def best_chance(rules, path):
 @pytest.mark.parametrize("length", [1, 2, 3, 4])
 def test_the_forest_holds_every_text_of_that_length_with_its_score(registry, length):
     rules = random_rules(np.random.default_rng(length))
-    states = [State(*own, [Edge([str(n)], -0.1 * n)]) for n, own in enumerate(FIELDS)]
+    states = [WordState(*own, [Edge([str(n)], -0.1 * n)]) for n, own in enumerate(FIELDS)]
     expected = {
         tuple(map(str, text)): math.log(best_chance(rules, [FIELDS[n] for n in text]))
         - 0.1 * sum(text)
@@ -70,7 +70,7 @@ def test_a_leaf_has_the_chances_that_em_used(registry):
     alignment = align(dataset, Context(registry), passes=2)
     rules, corpus, weights = WordRules.learn(alignment), alignment.corpus, alignment.weights
     every = np.arange(len(corpus.vocabulary), dtype=np.int32)
-    states = _states(corpus.layout, weights, *corpus.layout.first_candidate[:2])
+    states = _states(corpus.arrays, weights, *corpus.arrays.first_candidate[:2])
     emit, _ = _emissions(every, states, alignment.links, weights, np.full_like(every, -1))
     records = dataset.examples[0].records
     fields = [(record, field) for record in records for field in range(-1, len(record.fields))]

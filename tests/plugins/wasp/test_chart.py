@@ -10,7 +10,7 @@ import pytest
 from nlgkit import Grammar
 from nlgkit.data.production import Derivation
 from nlgkit_wasp import chart
-from nlgkit_wasp.parser import Parser, factors
+from nlgkit_wasp.parser import ChartParser, factors
 from nlgkit_wasp.rules import Rule
 from nlgkit_wasp.synchronous import SynchronousGrammar
 from nlgkit_wasp.trees import Meanings
@@ -48,7 +48,7 @@ def random_case(seed):
             rules[Rule(fragment, tuple(pattern))] = index
     grammar = SynchronousGrammar(Meanings(GRAMMAR), list(rules))
     scores = np.array([0, *(rng.gauss(0, 1) for _ in range(grammar.labels - 1))])
-    return rules, Parser(grammar, scores), tuple(rng.choices("aabbc", k=rng.randint(1, 6)))
+    return rules, ChartParser(grammar, scores), tuple(rng.choices("aabbc", k=rng.randint(1, 6)))
 
 
 def enumerate_derivations(rules, parser, words):
