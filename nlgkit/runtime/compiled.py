@@ -4,8 +4,11 @@ numba's cache goes stale when a kernel calls one in another file, and never hits
 an argument. So kernels take arrays and integers, and kernels that call each other share a file.
 """
 
+import linecache
 import logging
+import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,11 +28,19 @@ def inner_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: bool) -> Function:
+    # numba unpickles an old cache before it sees that it is stale, and fails if a type has gone.
+    # It names the cache after the function, so each version of the source gets a name of its own.
+    function.__qualname__ += f"_{_checksum(function.__code__.co_filename):08x}"
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:
         # Neither the install nor the home folder is writable.
         return cast(Function, numba.njit(nogil=True, **options)(function))
+
+
+@cache
+def _checksum(source: str) -> int:
+    return zlib.crc32("".join(linecache.getlines(source)).encode())
 
 
 class _CompileNote(event.Listener):  # type: ignore[misc]
