@@ -21,7 +21,7 @@ class Amount(NamedTuple):
     point: str
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1024)
 def amounts(numeral: str) -> tuple[Amount, ...]:
     """Each reading of some digits and marks, with no sign: "1,250" is 1250, or else 1.25."""
     found: dict[float, Amount] = {}
