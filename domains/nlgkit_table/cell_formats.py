@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
 from nlgkit.limits import check_limit
+from nlgkit_table import xlsb
 from nlgkit_table.numbers import CURRENCY
 
 # The row and the column of each filled cell, counted from 0, with its format's code.
@@ -43,10 +44,7 @@ _BUILT_IN = {
 def xlsx_formats(path: Path, sheet: str) -> Formats:
     """Names are matched in any namespace, as Strict files have their own."""
     with _archive(path) as archive:
-        book = next(
-            part for kind, part in _related(archive, "").values() if kind == "officeDocument"
-        )
-        parts = _related(archive, book)
+        book, parts = _workbook(archive)
         sheets = map(_attributes, fromstring(archive.read(book)).iterfind("{*}sheets/*"))
         _, part = parts[{each["name"]: each["id"] for each in sheets}[sheet]]
         styles = (archive.read(part) for kind, part in parts.values() if kind == "styles")
@@ -63,6 +61,23 @@ def xlsx_formats(path: Path, sheet: str) -> Formats:
                     if len(cell):
                         yield y, x, codes.get(cell.get("s", "0"), "")
                 row.clear()
+
+
+def xlsb_formats(path: Path, sheet: str) -> Formats:
+    """The parts of an XLSX file, as binary records."""
+    with _archive(path) as archive:
+        book, parts = _workbook(archive)
+        _, part = parts[xlsb.sheet_ids(archive.read(book))[sheet]]
+        styles = (archive.read(part) for kind, part in parts.values() if kind == "styles")
+        codes = xlsb.style_codes(next(styles, b""), _BUILT_IN)
+        for y, x, style in xlsb.filled_cells(archive.read(part)):
+            yield y, x, codes.get(style, "")
+
+
+def _workbook(archive: ZipFile) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The path of the main part, and the parts that it refers to."""
+    book = next(part for kind, part in _related(archive, "").values() if kind == "officeDocument")
+    return book, _related(archive, book)
 
 
 def _related(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:

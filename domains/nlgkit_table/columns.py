@@ -3,7 +3,8 @@
 import ast
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
-from nlgkit.records import String, Value
+from nlgkit.errors import InputError
+from nlgkit.records import Number, String, Value
 from nlgkit.text import one_line
 from nlgkit_table.cells import Cell, clean, fold
 from nlgkit_table.dates import in_century, read_date, serial_date, write_date
@@ -36,6 +37,8 @@ class TableColumn(TypedDict):
     year: NotRequired[int]
     # A middling number, date or time, for a form to start with.
     typical: NotRequired[str]
+    # The largest size among the training cells, if they were percentages.
+    percent: NotRequired[float]
 
 
 def plain_column(name: str, kind: Type = "category") -> TableColumn:
@@ -79,6 +82,8 @@ def list_literal(cell: str) -> tuple[Cell, ...] | None:
 def _scalar(cell: str, column: TableColumn) -> Value:
     kind = column["type"]
     if kind == "number" and (number := read_number(cell, column["decimal"])):
+        if "percent" in column and not number.text.endswith(("%", "‰")):
+            _check_bare(number, column["percent"])
         return number
     text = one_line(cell)
     if kind == "string":
@@ -90,3 +95,13 @@ def _scalar(cell: str, column: TableColumn) -> Value:
     if kind == "boolean" and (answer := BOOLEANS.get(fold(text))):
         return answer
     return None if text in ABSENT else text
+
+
+def _check_bare(number: Number, largest: float) -> None:
+    """A spreadsheet stores 5.2% as 0.052, so a bare number must be far too large to be that."""
+    size = abs(number.value)
+    if size and 100 * size <= (2 if size > 1 else 10) * largest:
+        raise InputError(
+            f"The examples were percentages, so {number.text} could be {number.value:g}% or "
+            f"{100 * number.value:g}%. Write it with its percent sign."
+        )

@@ -95,6 +95,8 @@ def _infer(name: str, uses: Uses, given: str) -> TableColumn:
         column["year"] = year
     if typical := _typical([item for item, _ in sample_evenly(found)], kind):
         column["typical"] = typical
+    if kind == "number" and (largest := _largest_percentage(counts)):
+        column["percent"] = largest
     if kind == "category":
         for item, _ in counts.most_common():
             column["spellings"].setdefault(fold(item), one_line(item))
@@ -109,6 +111,16 @@ def _typical(cells: Sequence[str], kind: Type) -> str:
     elif kind != "date":
         cells = sorted(cell for cell in cells if re.fullmatch(r"\d\d?:\d\d", cell))
     return str(cells[len(cells) // 2]) if cells else ""
+
+
+def _largest_percentage(cells: Iterable[str]) -> float:
+    """0 unless all the numbers are percentages. A zero needs no sign."""
+    largest = 0.0
+    for number in filter(None, map(read_number, cells)):
+        if number.value and not number.text.endswith("%"):
+            return 0
+        largest = max(largest, abs(number.value))
+    return largest
 
 
 def _middle_year(uses: Items) -> int | None:

@@ -17,13 +17,25 @@ from xlrd.compdoc import CompDocError
 
 from nlgkit.errors import InputError, unknown
 from nlgkit.limits import check_limit
-from nlgkit_table.cell_formats import ods_formats, ods_merged, xls_formats, xlsx_formats
+from nlgkit_table.cell_formats import (
+    ods_formats,
+    ods_merged,
+    xls_formats,
+    xlsb_formats,
+    xlsx_formats,
+)
 from nlgkit_table.number_formats import check_text, show_number, show_time, shows_only_time
 
 Grid: TypeAlias = list[list[Any]]
 
 MAX_CELLS = 50_000_000
-_FORMATS = {".xlsx": xlsx_formats, ".xlsm": xlsx_formats, ".xls": xls_formats, ".ods": ods_formats}
+_FORMATS = {
+    ".xlsx": xlsx_formats,
+    ".xlsm": xlsx_formats,
+    ".xlsb": xlsb_formats,
+    ".xls": xls_formats,
+    ".ods": ods_formats,
+}
 # python-calamine leaves a day or more as the file spells it.
 _ODS_DURATION = re.compile(r"PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S")
 _UNREADABLE = (CalamineError, XLRDError, CompDocError, BadZipFile, OSError, SyntaxError, zlib.error)
@@ -51,7 +63,7 @@ def read_grids(path: Path, sheet: str) -> dict[str, Grid]:
 def _grid(book: CalamineWorkbook, path: Path, name: str) -> Grid:
     suffix = path.suffix.lower()
     codes, height, width = {}, 0, 0
-    for y, x, code in _FORMATS[suffix](path, name) if suffix in _FORMATS else ():
+    for y, x, code in _FORMATS[suffix](path, name):
         if y >= height or x >= width:
             height, width = max(height, y + 1), max(width, x + 1)
             # One stray cell far away would make a grid too big to hold.

@@ -16,7 +16,7 @@ from nlgkit_table.number_formats import show_number, show_time
 from nlgkit_table.numbers import read_number
 from nlgkit_table.workbooks import read_grids
 
-# The XLS and ODS files are LibreOffice's conversions.
+# The XLS and ODS files are LibreOffice's conversions, and the XLSB file is SheetJS's.
 BOOKS = Path(__file__).parent / "workbooks"
 FORMATTED = """$20.00 | -$20.00 | 1,250 | 36.5% | 36.5% | 36.5% | 36.5 % | 1,500,000 | 1500000
 | 1500000 | 007 | 00001-2345 | (212) 555-1234 | 5 m2 | 5 kg | 20.00 € | 20.00 € | $20.00 | -5
@@ -34,7 +34,7 @@ def second_column(path):
     return [str(row[1]) for row in grid[1:]]
 
 
-@pytest.mark.parametrize("name", ["fmt.xlsx", "fmt.xls", "fmt.ods", "builtin.xlsx"])
+@pytest.mark.parametrize("name", ["fmt.xlsx", "fmt.xlsb", "fmt.xls", "fmt.ods", "builtin.xlsx"])
 def test_each_kind_of_workbook_shows_its_formats(name):
     expected = re.split(r"\s\| ", BUILT_IN if name == "builtin.xlsx" else FORMATTED)
     assert second_column(BOOKS / name) == expected
@@ -46,6 +46,18 @@ def test_a_percentage_is_written_as_it_is_shown(name):
     rows = model.domain.read_inputs(BOOKS / name, model.schema)
     texts = [model.generate(row.records) for row in rows]
     assert [re.search(r"\S+%", text)[0] for text in texts] == CHANGES
+
+
+def test_a_bare_fraction_among_percentages_is_refused(tmp_path):
+    nlgkit.train(BOOKS / "funds.csv").save(tmp_path / "funds.nlg")
+    model = nlgkit.load(tmp_path / "funds.nlg")
+    row = next(model.domain.read_inputs(BOOKS / "funds_new.xlsx", model.schema)).columns
+    name = list(row)[1]
+    for cell in (0.052, "0.052", "-0,052"):
+        with pytest.raises(InputError, match=r"could be -?0.052% or -?5.2%"):
+            model.generate({**row, name: cell})
+    for cell, shown in [(5.2, "5.2%"), ("0.4%", "0.4%")]:
+        assert shown in model.generate({**row, name: cell})
 
 
 def strict(name, xml):
