@@ -19,6 +19,8 @@ def clean_exit() -> Iterator[None]:
     """However the command ends, it shows no traceback and leaves no partial file or worker."""
     try:
         _prepare_output()
+        if threading.excepthook is threading.__excepthook__:
+            threading.excepthook = _on_thread_error
         with _unwinding_on_signals():
             yield
     except OSError as error:
@@ -38,6 +40,15 @@ def _prepare_output() -> None:
         # A pipe or a file gets UTF-8, as any file does. Windows would choose cp1252.
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _on_thread_error(failure: threading.ExceptHookArgs) -> None:
+    # loky kills its workers and forgets their tasks, and then looks up one that was just sent.
+    finish = getattr(failure.thread, "join_executor_internals", None)
+    if finish and failure.exc_type is KeyError:
+        finish()
+    else:
+        threading.__excepthook__(failure)
 
 
 @contextmanager

@@ -79,6 +79,35 @@ def test_a_signal_leaves_no_partial_file_and_no_worker(name, folder, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+# The pool's manager is slow to wake, so the signal finds a task that it has not yet seen.
+LATE_MANAGER = """
+import os, threading, time
+from joblib.externals.loky.process_executor import _ExecutorManagerThread as Manager
+from nlgkit.cli.process import clean_exit
+from nlgkit.runtime.parallel import Workers
+
+def wait(self):
+    while not self.executor_flags.shutdown:
+        time.sleep(0.01)
+    return None, False, None
+
+def tasks():
+    yield from range(2)
+    time.sleep(0.3)
+    yield 2
+    threading.Timer(0.3, os.kill, [os.getpid(), 15]).start()
+
+Manager.wait_result_broken_or_wakeup = wait
+with clean_exit():
+    list(Workers(2).map(abs, tasks()))
+"""
+
+
+def test_a_signal_just_after_a_task_is_sent_shows_no_traceback():
+    ended = subprocess.run([sys.executable, "-c", LATE_MANAGER], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (128 + signal.SIGTERM, b"")
+
+
 def test_a_killed_worker_gets_a_message():
     with pytest.raises(NlgkitError, match="worker process was killed"):
         list(Workers(2).map(os._exit, [1, 1]))
