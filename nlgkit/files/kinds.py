@@ -20,6 +20,20 @@ _MARKS = {
     BOOK: rb"\s*# nlgkit phrases",
     "an ARPA language model": rb"\s*\\data\\",
 }
+# What else a file named .txt may hold. Generated texts look like none of these.
+_TEXT_MARKS = {
+    "subtitles": rb"WEBVTT|\d+\r?\n[\d:,]+ --> ",
+    "a JSON file": rb'\s*(\[\s*)?\{\s*"',
+    "an XML or HTML document": rb"(?i)\s*<(\?xml|!doctype|html)",
+    "a script": rb"#!",
+    "an MR grammar": rb"(\s*+(#|//)[^\n]*+)*+\s*\*n:",
+    "a file of records": rb"\s*(Example_|\.id:|\.type:)",
+    "a file of MRs": rb"\s*([?!]?\w+ ?\([^\n]{0,999}\)|\w+\[[^\n]{0,999}\])\r?\n",
+    # A header: names with one mark between them, and no space after it.
+    "a table": rb"(?:NAME)?([,;|\t])NAME(\1NAME)*+\r?\n[^\n]*\1".replace(
+        b"NAME", rb"[^\s\d,;|][^,;|\t\r\n]{0,60}+(?<![.!?])"
+    ),
+}
 # A book that is written by hand has no heading, but it has columns or slots.
 _BOOK_LINE = rb"(?m)^(column .{1,200}: *(required|preferred|optional)|\+ .{0,999}\{)"
 _HEADER = r'(?:"[^"]*+"|[^"\r\n]++)*+'
@@ -29,9 +43,14 @@ _FIRST_ROW = {".csv": _HEADER, ".tsv": _HEADER, ".jsonl": ".*", ".json": "(?s).{
 def check_replaceable(path: Path, kind: str) -> None:
     """Refuse to put a file of this kind in the place of one of another."""
     try:
-        old = kind_of(path, path.suffix) if path.is_file() and path.stat().st_size else kind
+        if not (path.is_file() and path.stat().st_size):
+            return
+        old = kind_of(path, path.suffix)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    # Nothing tells our plain text from a Makefile or notes.md but the name.
+    if old == TEXT and path.suffix.lower() != ".txt":
+        old = "a text file whose name does not end in .txt"
     if old != kind:
         raise InputError(
             f"{path} is {old}, and writing {kind} there would destroy it. "
@@ -49,7 +68,7 @@ def kind_of(path: Path, suffix: str) -> str:
     if suffix.lower() not in _FIRST_ROW and re.search(_BOOK_LINE, head):
         return BOOK
     if suffix.lower() not in _FIRST_ROW:
-        return TEXT
+        return next((kind for kind, mark in _TEXT_MARKS.items() if re.match(mark, head)), TEXT)
     row = next(re.finditer(_FIRST_ROW[suffix.lower()], head.decode(errors="replace")))[0]
     keys = re.findall(r'"([^"]*)"\s*:', row) if "json" in suffix.lower() else []
     names = keys or [name.strip('"') for name in re.split("[,;\t]", row)]

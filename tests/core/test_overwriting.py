@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import nlgkit
 from nlgkit.cli import main
+from nlgkit.files.kinds import TEXT, kind_of
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 SAVED = Path(__file__).parent / "saved"
@@ -23,6 +24,17 @@ PRECIOUS = {
     "ratings.jsonl": b'{"format": "nlgkit-ratings", "version": 1}\n',
     "book.xlsx": b"PK\x03\x04" + bytes(26) + b"[Content_Types].xml",
     "notes.txt": b"Buy milk.\n",
+    "notes.md": b"Buy milk.\n",
+    "Makefile": b"all:\n\tcc a.c\n",
+    "table.txt": TABLE.replace(b",", b"\t"),
+    "export.txt": b"Product name;Price (EUR)\r\nAsh;3,50\r\n",
+    "rows.txt": b'[\n  {"name": "Ash"}\n]\n',
+    "page.txt": b"<!DOCTYPE html>\n<p>Hello.</p>\n",
+    "script.txt": b"#!/bin/sh\nls\n",
+    "grammar.txt": b"# Moves\n*n:S -> ({ kick })\n",
+    "records.txt": b"Example_1\nsunny\n.id:0\t.type:sky\n",
+    "inputs.txt": b"name[Ash], food[Thai]\n",
+    "match.srt": b"1\n00:00:01,000 --> 00:00:02,000\nGoal.\n",
     "phrases.txt": (SAVED / "1" / "phrases.txt").read_bytes(),
     "model": MODEL,
     "model.csv": MODEL,
@@ -33,7 +45,8 @@ COMMANDS = {
     "generate {shop} {examples}/new.csv": ["notes.txt"],
     "phrases export {shop}": ["phrases.txt"],
     "phrases import {shop} {phrases}": ["model", "model.csv"],
-    "sportscast {harbour} {examples}/harbour/today.csv --format srt": ["notes.txt"],
+    "sportscast {harbour} {examples}/harbour/today.csv --format srt": ["match.srt"],
+    "sportscast {harbour} {examples}/harbour/today.csv --format txt": ["notes.txt"],
 }
 
 
@@ -70,6 +83,15 @@ def test_earlier_output_is_replaced_whatever_its_columns(suffix, places, tmp_pat
     for source in (other, EXAMPLES / "new.csv", other):
         assert run("generate", places["shop"], source, "-o", output).exit_code == 0
         assert ("The Ash" in output.read_text(encoding="utf-8")) == (source == other)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ash, a jug, £1,200", "Ash 1,200 g", "Ash (new) is a jug.", "<p>Ash,Elm</p>.", "阿什，壶"],
+)
+def test_texts_are_not_taken_for_another_kind(text, tmp_path):
+    (path := tmp_path / "out.txt").write_text(f"{text}\n" * 3, encoding="utf-8")
+    assert kind_of(path, ".txt") == TEXT
 
 
 def test_python_keeps_a_table_and_replaces_a_truncated_model(places, tmp_path):
