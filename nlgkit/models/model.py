@@ -363,5 +363,12 @@ def _build(
         return model._with_fields() if lines else model
     except NlgkitError:
         raise
-    except (AttributeError, ExceptionGroup, LookupError, TypeError, ValueError) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        ExceptionGroup,
+        LookupError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise damage from error

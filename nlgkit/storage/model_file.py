@@ -18,22 +18,23 @@ _HEADER, _CONTENT, _ARRAY = "nlgkit.json", "model.json", "__array__"
 
 def write_model_file(path: Path, content: dict[str, Any]) -> None:
     """Write JSON that may hold numpy arrays. The same content gives the same bytes."""
+    arrays: dict[str, bytes] = {}
+
+    def add_array(array: Any) -> Any:
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"A model can hold arrays of numbers only, not of {array.dtype}.")
+        if not array.shape:
+            return array.item()
+        arrays[name := f"arrays/{len(arrays) + 1}"] = array.tobytes()
+        return {_ARRAY: [name, array.dtype.str, array.shape]}
+
+    text = json.dumps(content, default=add_array, separators=(",", ":"))
+    members = arrays | {_CONTENT: text.encode()}
+    checksums = {name: zlib.crc32(data) for name, data in members.items()}
+    header = json.dumps({"format": FORMAT_VERSION, "checksums": checksums}).encode()
     with write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
-
-        def add(name: str, data: bytes) -> None:
+        for name, data in ({_HEADER: header} | members).items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
-
-        def add_array(array: Any) -> Any:
-            if array.dtype.kind not in "biuf":
-                raise TypeError(f"A model can hold arrays of numbers only, not of {array.dtype}.")
-            if not array.shape:
-                return array.item()
-            name = f"arrays/{len(archive.namelist())}"
-            add(name, array.tobytes())
-            return {_ARRAY: [name, array.dtype.str, array.shape]}
-
-        add(_HEADER, json.dumps({"format": FORMAT_VERSION}).encode())
-        add(_CONTENT, json.dumps(content, default=add_array, separators=(",", ":")).encode())
 
 
 def read_model_file(path: Path) -> dict[str, Any]:
@@ -53,6 +54,8 @@ def read_model_file(path: Path) -> dict[str, Any]:
     except (
         zipfile.BadZipFile,
         zlib.error,
+        ArithmeticError,
+        AttributeError,
         EOFError,
         LookupError,
         OSError,
@@ -78,11 +81,15 @@ def _check(path: Path, archive: zipfile.ZipFile) -> None:
         raise ModelFileError(
             f"{path} unpacks to {size:,} bytes, and the limit is {MAX_MODEL_BYTES:,}."
         )
-    if (version := json.loads(archive.read(_HEADER))["format"]) > FORMAT_VERSION:
+    header = json.loads(archive.read(_HEADER))
+    if (version := header["format"]) > FORMAT_VERSION:
         raise ModelFileError(
             f"{path} was saved by a newer nlgkit (format {version}; this one reads up to "
             f"{FORMAT_VERSION}). Upgrade nlgkit."
         )
+    # A zip's own checksums miss a member that was changed and packed again.
+    if any(crc != archive.getinfo(name).CRC for name, crc in header.get("checksums", {}).items()):
+        raise damaged(path)
 
 
 def _array(archive: zipfile.ZipFile, data: dict[str, Any]) -> Any:

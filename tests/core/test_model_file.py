@@ -1,5 +1,7 @@
 import json
+import re
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -42,9 +44,9 @@ def test_arrays_and_json_come_back(tmp_path):
     assert (content["c"], content["d"]) == (0.5, "é")
 
 
-def rewritten(path, name, change):
+def rewritten(path, name, change, source=SAVED / "1" / "phrasebook-table.nlg"):
     with (
-        zipfile.ZipFile(SAVED / "1" / "phrasebook-table.nlg") as old,
+        zipfile.ZipFile(source) as old,
         zipfile.ZipFile(path, "w") as new,
     ):
         for member in old.namelist():
@@ -70,6 +72,29 @@ def test_an_array_of_objects_is_not_loaded(tmp_path):
         nlgkit.load(
             rewritten(tmp_path / "m", "model.json", lambda data: data.replace(b"<f8", b"|O"))
         )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("phrasebook-robocup", rb"(__array__[^[]*\[[^[]*\[)\d+", rb"\g<1>" + b"9" * 30),
+        ("krisper-robocup", rb'"keys":\{.*?\}', rb'"keys":1e999'),
+    ],
+    ids=["shape", "infinity"],
+)
+def test_a_number_that_is_too_large_is_damage(name, old, new, tmp_path):
+    source = SAVED / "1" / f"{name}.nlg"
+    path = rewritten(tmp_path / "m", "model.json", lambda data: re.sub(old, new, data), source)
+    with pytest.raises(ModelFileError, match="damaged"):
+        nlgkit.load(path)
+
+
+def test_a_model_that_was_changed_and_packed_again_is_damaged(tmp_path):
+    nlgkit.load(SAVED / "2" / "hypergraph-atis.nlg").save(source := tmp_path / "new.nlg")
+    assert nlgkit.load(rewritten(tmp_path / "m", "model.json", bytes, source))
+    change = partial(re.sub, rb'"texts":\d+', b'"texts":[]')
+    with pytest.raises(ModelFileError, match="damaged"):
+        nlgkit.load(rewritten(tmp_path / "m", "model.json", change, source))
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
