@@ -17,17 +17,24 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-from tables import SHAPES, write_table
+from tables import SHAPES, plain, write_table
 
 import nlgkit
 
 HERE = Path(__file__).parent
-NLGKIT = [sys.executable, "-m", "nlgkit"]
+NLGKIT = [sys.executable, "-P", "-m", "nlgkit"]
+
+
+class Run(NamedTuple):
+    output: str
+    seconds: float
+    cpu: float
 
 
 def measure(name, command, env=None, quiet=False, seconds=None, megabytes=None):
-    """Run a command, print its row with any targets, and return its output.
+    """Run a command, print its row with any targets, and return its output and times.
 
     A child's peak memory starts at this process's, so models are never loaded here.
     """
@@ -41,13 +48,13 @@ def measure(name, command, env=None, quiet=False, seconds=None, megabytes=None):
         output.seek(0)
         errors.seek(0)
         note = f"  ({errors.read().strip().splitlines()[-1][:70]})" if status else ""
+        cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
         if not quiet:
-            cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
             for figure, most, unit in ((wall, seconds, "s"), (memory, megabytes, "MB")):
                 if most:
                     note += f"  {'within' if figure <= most else 'OVER'} {most:g} {unit}"
             print(f"{name:58} {wall:7.2f} s {cpu:7.2f} CPU-s {memory:6.0f} MB{note}", flush=True)
-        return "" if status else output.read()
+        return Run("" if status else output.read(), wall, cpu)
 
 
 def cli(name, *arguments, **settings):
@@ -111,12 +118,12 @@ def features(folder):
 
 def table_features(folder, learner, shape, size):
     name, model = f"{learner}, {size:,} {shape} rows:", folder / "model.nlg"
-    table = write_table(folder / "train.csv", shape, size)
-    new = write_table(folder / "new.csv", shape, size, seed=1, texts=False)
+    table = write_table(folder / "train.csv", SHAPES[shape], size)
+    new = write_table(folder / "new.csv", SHAPES[shape], size, seed=1, texts=False)
     if size == 1000:
         cli("", "train", table, "--learner", learner, "-o", model, quiet=True)
     cli(f"{name} train", "train", table, "--learner", learner, "-o", model)
-    settings, *_ = json.loads(cli("", "inspect", model, "--json", quiet=True))
+    settings, *_ = json.loads(cli("", "inspect", model, "--json", quiet=True).output)
     abilities = dict(settings["rows"])["abilities"]
     if "generate" in abilities:
         texts = folder / "texts.txt"
@@ -125,10 +132,10 @@ def table_features(folder, learner, shape, size):
             cli(f"{name} score", "score", texts, texts)
             cli(f"{name} parse", "parse", model, texts)
     lines = measure("", [sys.executable, HERE / "in_python.py", table, model], quiet=True)
-    print(f"{name} Python, {lines.strip()}", flush=True)
+    print(f"{name} Python, {lines.output.strip()}", flush=True)
     if "generate" in abilities and size == 1000:
         lines = measure("", [sys.executable, HERE / "http_load.py", model, new], quiet=True)
-        print(f"{name} HTTP,", " ".join(lines.split()), flush=True)
+        print(f"{name} HTTP,", " ".join(lines.output.split()), flush=True)
 
 
 def stream_features(folder, days):
@@ -176,15 +183,15 @@ def corpora(folder):
     lines = measure(
         "", [sys.executable, HERE / "in_python.py", data / "e2e" / "devset.csv", model], quiet=True
     )
-    print(f"e2e: Python, {lines.strip()}", flush=True)
+    print(f"e2e: Python, {lines.output.strip()}", flush=True)
 
 
 def scale(folder):
     """A million rows in flat memory, and two processes against one."""
     model = folder / "model.nlg"
-    cli("", "train", write_table(folder / "train.csv", "plain", 1000), "-o", model, quiet=True)
+    cli("", "train", write_table(folder / "train.csv", plain, 1000), "-o", model, quiet=True)
     for size in (100_000, 1_000_000):
-        new = write_table(folder / "new.csv", "plain", size, seed=1, texts=False)
+        new = write_table(folder / "new.csv", plain, size, seed=1, texts=False)
         for jobs in (1, 2):
             generate = ["generate", model, new, "-o", folder / "out.csv", "--jobs", jobs]
             cli(f"generate {size:,} rows, --jobs {jobs}", *generate)
@@ -192,17 +199,23 @@ def scale(folder):
     scores = []
     for jobs in (1, 2):
         run = ["run", "--domain", domain, "--learner", "krisp", "--json", "--jobs", jobs]
-        scores.append(json.loads(cli(f"{domain} folds: krisp, --jobs {jobs}", *run))["scores"])
+        scores.append(
+            json.loads(cli(f"{domain} folds: krisp, --jobs {jobs}", *run).output)["scores"]
+        )
     print("The scores are", "equal." if scores[0] == scores[1] else "DIFFERENT.")
 
 
-SUITES = {suite.__name__: suite for suite in (targets, start, features, corpora, scale)}
-
-if __name__ == "__main__":
+def run_suites(suites, on_corpora):
+    """Those that the command line names, or else all that can run."""
     # Users' installs have bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    usual = [name for name in SUITES if name != "corpora" or "NLGKIT_DATA" in os.environ]
-    for suite in sys.argv[1:] or usual:
+    named = {suite.__name__: suite for suite in suites}
+    usual = [each for each in suites if each not in on_corpora or "NLGKIT_DATA" in os.environ]
+    for suite in [named[name] for name in sys.argv[1:]] or usual:
         with tempfile.TemporaryDirectory() as scratch:
-            print(f"\n{suite}: {SUITES[suite].__doc__}")
-            SUITES[suite](Path(scratch))
+            print(f"\n{suite.__name__}: {suite.__doc__}")
+            suite(Path(scratch))
+
+
+if __name__ == "__main__":
+    run_suites([targets, start, features, corpora, scale], [corpora])

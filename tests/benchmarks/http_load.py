@@ -1,8 +1,8 @@
 """Loads `nlgkit serve` on loopback: errors under concurrent clients, and the cost of a request.
 
-    python tests/benchmarks/http_load.py MODEL FILE
+    python tests/benchmarks/http_load.py MODEL FILE [behind-batches]
 
-FILE holds inputs, as for `nlgkit generate`. Other benchmarks call `measure`.
+FILE holds inputs, as for `nlgkit generate`.
 """
 
 import json
@@ -21,6 +21,8 @@ from urllib.parse import quote
 
 import nlgkit
 from nlgkit.records import to_json
+
+_JSON = {"Content-Type": "application/json"}
 
 
 def measure(model_path, rows, *, requests=500, clients=8):
@@ -54,6 +56,34 @@ def measure(model_path, rows, *, requests=500, clients=8):
     }
 
 
+def behind_batches(model_path, rows, *, batches=16, rounds=5):
+    """The times of one client's small requests, while others each send batches of 1,000 rows."""
+    path = f"/api/models/{quote(Path(model_path).stem)}"
+    body = json.dumps({"inputs": list(islice(cycle(rows), 1000))}).encode()
+
+    def send_batches(port):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=600)) as connection:
+            for _ in range(rounds):
+                connection.request("POST", f"{path}/batch", body, _JSON)
+                response = connection.getresponse()
+                assert response.status == 200 and response.read()
+
+    with _serving(model_path) as port, ThreadPoolExecutor(batches) as pool:
+        _client(port, path, rows[:1])
+        sent, times = [pool.submit(send_batches, port) for _ in range(batches)], []
+        while not all(each.done() for each in sent):
+            ((text, spent),) = _client(port, path, rows[:1])
+            assert isinstance(text, str)
+            times.append(1000 * spent)
+        for each in sent:
+            each.result()
+    return {
+        "requests": len(times),
+        "median_ms": round(median(times)),
+        "worst_ms": round(max(times)),
+    }
+
+
 def _timed(function, *arguments):
     started = time.perf_counter()
     return function(*arguments), time.perf_counter() - started
@@ -73,9 +103,9 @@ def _client(port, path, rows):
 
 
 def _request(connection, path, row):
-    body, headers = json.dumps({"input": row}).encode(), {"Content-Type": "application/json"}
+    body = json.dumps({"input": row}).encode()
     try:
-        connection.request("POST", f"{path}/generate", body, headers)
+        connection.request("POST", f"{path}/generate", body, _JSON)
         response = connection.getresponse()
         answer = response.read()
     except (HTTPException, OSError):
@@ -113,6 +143,7 @@ def read_rows(model_path, file, most=500):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    print(json.dumps(measure(sys.argv[1], read_rows(*sys.argv[1:])), indent=2))
+    load = behind_batches if sys.argv[3:] else measure
+    print(json.dumps(load(sys.argv[1], read_rows(*sys.argv[1:3])), indent=2))

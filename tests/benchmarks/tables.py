@@ -55,6 +55,25 @@ def distinct(rng):
     return row, "{title}, by {author}, is published by {press} as {code}.".format(**row)
 
 
+def integers(count, rng):
+    """This many columns of small integers, which often agree by chance."""
+    names = [word(random.Random(seed), 4) for seed in range(count)]
+    row = {"name": word(rng, 4).title()} | {name: rng.randint(1, 20) for name in names}
+    return row, f"Here is {row['name']}. " + " ".join(f"Its {n} is {row[n]}." for n in names)
+
+
+def shop(rng):
+    """New rows for the manual's shop. No name comes twice, and few prices do."""
+    return {
+        "name": word(rng, 5).title(),
+        "product": rng.choice(["mug", "bowl", "vase", "teapot", "jug", "egg cup", "urn"]),
+        "colour": rng.choice(["blue", "orange", "green", "ivory", "red", "amber", ""]),
+        "material": rng.choice(["stoneware", "glass", "enamel", "cast iron", "oak"]),
+        "price": f"{rng.randint(300, 20_000) / 100:.2f}",
+        "gift_wrap": rng.choice(["yes", "no", ""]),
+    }, ""
+
+
 SHAPES = {"plain": plain, "wide": wide, "long": long, "distinct": distinct}
 
 
@@ -63,7 +82,7 @@ def write_table(path, shape, size, seed=0, texts=True):
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         for number in range(size):
-            row, text = SHAPES[shape](rng)
+            row, text = shape(rng)
             row |= {"text": text} if texts else {}
             writer.writerows([row.keys(), row.values()][bool(number) :])
     return path
