@@ -1,5 +1,6 @@
 """`nlgkit gaps`."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -41,26 +42,31 @@ def gaps(
         raise InputError(f"{output} exists, and may hold your texts. Choose another name.")
     write = table_writer(output)
     needs: list[tuple[str, ...]] = []
-    # Only the first of like rows can be chosen, so the others are not kept.
-    firsts: dict[tuple[str, ...], Input] = {}
-    for row in model.domain.read_inputs(file, model.schema, encoding):
+    # Only the first few of like rows can be chosen, so the others are not kept.
+    kept: dict[int, Input] = {}
+    alike = Counter[tuple[str, ...]]()
+    for number, row in enumerate(model.domain.read_inputs(file, model.schema, encoding)):
         if row.problem:
             note(f"{file}, {row.where}: {row.problem}")
-        needs.append(() if row.problem else model.needs(row.records))
-        firsts.setdefault(needs[-1], row)
+        needs.append(own := () if row.problem else model.needs(row.records))
+        alike[own] += 1
+        if own and alike[own] <= most:
+            kept[number] = row
     if not (chosen := choose_gaps(needs, most)):
         note(f"None of the {len(needs):,} rows is refused, so there is nothing to write.")
         return
     for each in chosen:
-        note(f"{firsts[each.needs].where} (covers {each.covers:,}): {'. '.join(each.needs)}.")
+        note(f"{kept[each.row].where} (and {each.covers - 1:,} like it): {'. '.join(each.needs)}.")
     column: str = text or model.schema.details.get("text", "text")
-    rows = (firsts[each.needs].columns for each in chosen)
+    rows = (kept[each.row].columns for each in chosen)
     write(
         ({k: v for k, v in row.items() if k.casefold() != column.casefold()}, {column: ""})
         for row in rows
     )
+    shown = {need for each in chosen for need in each.needs}
+    helped = sum(not shown.isdisjoint(own) for own in needs)
     note(
         f"{sum(map(bool, needs)):,} of {len(needs):,} rows are refused, and these {len(chosen):,} "
-        f"cover {sum(each.covers for each in chosen):,} of them. Write their texts in column "
+        f"share a need with {helped:,} of them. Write their texts in column "
         f"{column!r}, add them to your examples, and train again."
     )

@@ -1,35 +1,48 @@
 """Choosing the few refused rows that, given texts, would teach what the most rows lack."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
+
+# Wording must recur to be learned, so one more example meets a need only about this often.
+MET = 0.5
 
 
 class Gap(NamedTuple):
     # Its place among the rows, counted from 0.
     row: int
-    # What the book lacks for it, and how many refused rows it covers that no earlier gap does.
+    # What the book lacks for it, and how many refused rows, with itself, have one of those needs.
     needs: tuple[str, ...]
     covers: int
 
 
 def choose_gaps(needs: Sequence[tuple[str, ...]], most: int) -> list[Gap]:
-    """A greedy cover. A row is covered once each of its needs is that of some chosen row."""
-    first = {own: row for row, own in reversed(list(enumerate(needs))) if own}
-    left = Counter(frozenset(own) for own in needs if own)
+    """Greedily, by the expected number of rows that get a text.
+
+    A chosen row gets its own. Each other counts by the share of its needs that are likely met, so
+    a common need gets several examples, and a row with many rare needs comes late.
+    """
+    waiting: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for row, own in reversed(list(enumerate(needs))):
+        if own:
+            waiting[own].append(row)
+    counts = {own: len(rows) for own, rows in waiting.items()}
+    unmet = {need: 1.0 for own in waiting for need in own}
     gaps: list[Gap] = []
-    while left and len(gaps) < most:
-        holders: dict[str, list[frozenset[str]]] = {}
-        for lacking in left:
-            holders.setdefault(min(lacking), []).append(lacking)
-        covered = {
-            own: sum(left[each] for need in own for each in holders.get(need, ()) if each <= {*own})
-            for own in first
+    while waiting and len(gaps) < most:
+        weights = defaultdict[str, float](float)
+        for own, rows in waiting.items():
+            for need in own:
+                weights[need] += len(rows) * unmet[need] / len(own)
+        gains = {
+            own: sum(MET * weights[need] + (1 - MET) * unmet[need] / len(own) for need in own)
+            for own in waiting
         }
-        best = max(first, key=lambda own: (covered[own], -first[own]))
-        gaps.append(Gap(first[best], best, covered[best]))
-        before, left = left, Counter()
-        for lacking, count in before.items():
-            if rest := lacking.difference(best):
-                left[rest] += count
+        best = max(waiting, key=lambda own: (round(gains[own], 9), -waiting[own][-1]))
+        covers = sum(count for own, count in counts.items() if not {*own}.isdisjoint(best))
+        gaps.append(Gap(waiting[best].pop(), best, covers))
+        if not waiting[best]:
+            del waiting[best]
+        for need in best:
+            unmet[need] *= 1 - MET
     return gaps

@@ -1,13 +1,15 @@
 import csv
 from pathlib import Path
+from statistics import fmean
 
+import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import nlgkit
 from nlgkit.cli import main
-from nlgkit.models.gaps import choose_gaps
+from nlgkit.models.gaps import MET, choose_gaps
 
 NEEDS = st.lists(st.lists(st.sampled_from("abcde"), unique=True, max_size=3).map(tuple))
 BOOK = """\
@@ -18,16 +20,26 @@ column status: required
 
 
 @given(NEEDS)
-def test_each_choice_covers_the_most_rows_that_are_left(needs):
-    def covered(known):
-        return sum(bool(own) and set(own) <= known for own in needs)
+def test_each_choice_adds_the_most_to_the_expected_number_of_texts(needs):
+    def expected(chosen):
+        def met(need):
+            return 1 - (1 - MET) ** sum(need in needs[row] for row in chosen)
 
-    known = set()
+        rest = (own for row, own in enumerate(needs) if own and row not in chosen)
+        return len(chosen) + sum(fmean(map(met, own)) for own in rest)
+
+    chosen, refused = [], [row for row, own in enumerate(needs) if own]
     for gap in choose_gaps(needs, 99):
-        gains = [covered(known | set(own)) - covered(known) for own in needs]
-        assert (gap.row, gap.covers) == (gains.index(max(gains)), max(gains))
-        known |= set(gap.needs)
-    assert covered(known) == sum(map(bool, needs))
+        best = max(expected([*chosen, row]) for row in refused if row not in chosen)
+        chosen.append(gap.row)
+        assert expected(chosen) == pytest.approx(best)
+        assert gap.covers == sum(bool({*own} & {*gap.needs}) for own in needs)
+    assert sorted(chosen) == refused
+
+
+def test_a_common_need_gets_a_second_example_before_an_odd_row_gets_one():
+    needs = [("x", "y", "z"), *[("a",)] * 8]
+    assert [each.row for each in choose_gaps(needs, 3)] == [1, 2, 0]
 
 
 def test_gaps_from_a_file_and_from_python(tmp_path, monkeypatch):
@@ -37,13 +49,15 @@ def test_gaps_from_a_file_and_from_python(tmp_path, monkeypatch):
     rows = [{"name": f"N{n}", "status": each, "Text": "old"} for n, each in enumerate(statuses)]
     lines = [",".join(rows[0]), *(",".join(row.values()) for row in rows)]
     Path("rows.csv").write_text("\n".join(lines))
-    found = nlgkit.load("book.txt").gaps(rows)
+    found = nlgkit.load("book.txt").gaps(rows, 2)
     assert [(each.row, each.covers) for each in found] == [(2, 3), (1, 1)]
 
-    command = ["gaps", "book.txt", "rows.csv", "-o", "out.csv"]
+    command = ["gaps", "book.txt", "rows.csv", "--most", "2", "-o", "out.csv"]
     result = CliRunner().invoke(main, command)
-    assert "4 of 6 rows are refused, and these 2 cover 4" in result.stderr
-    assert 'row 4 (covers 3): No sentence opens a text where status = "=sent".' in result.stderr
+    assert "4 of 6 rows are refused, and these 2 share a need with 4" in result.stderr
+    assert (
+        'row 4 (and 2 like it): No sentence opens a text where status = "=sent".' in result.stderr
+    )
     table = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
     assert table == [["name", "status", "text"], ["N2", "'=sent", ""], ["N1", "lost", ""]]
     assert "may hold your texts" in CliRunner().invoke(main, command).stderr
