@@ -3,7 +3,8 @@
     python tools/measure_check.py tests/plugins/phrasebook/cases/fresh/set1[12]/*
 
 A fault is made by altering the row of a case's right text, or by cutting a sentence. Some altered
-cells are ones that the text never said, so the share caught is a little low.
+cells are ones that the text never said, so the share caught is a little low. "In a copied value"
+counts only the faults whose cell stands in the text as it is.
 """
 
 import csv
@@ -80,10 +81,15 @@ def main(cases):
             right["right texts passed"] += passed
             # A text that fails anyway would be caught for the wrong reason.
             for kind, *faulty in faults(row, expected["right"], rows, draw) if passed else ():
-                for label in (f"{kind}: caught", "all faults: caught"):
+                is_caught = not model.check(*faulty).ok
+                labels = [f"{kind}: caught", "all faults: caught"]
+                altered = [cell for name, cell in row.items() if faulty[0][name] != cell]
+                if all(is_copied(cell, expected["right"]) for cell in altered):
+                    labels.append("in a copied value: caught")
+                for label in labels:
                     tried[label] += 1
-                    right[label] += not model.check(*faulty).ok
-    for label, count in tried.items():
+                    right[label] += is_caught
+    for label, count in sorted(tried.items()):
         print(f"{label}: {right[label]} of {count} ({right[label] / count:.1%})")
 
 

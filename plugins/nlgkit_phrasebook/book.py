@@ -9,6 +9,7 @@ from attrs import evolve, field, frozen
 
 from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.rows import Layout
+from nlgkit_phrasebook.usage import Usage
 
 # The filters that write a value, such as ("size", "round 0.1").
 Format: TypeAlias = tuple[str, ...]
@@ -137,6 +138,7 @@ class Book:
     space: str = " "
     # Notes at the end of the book's file. They write nothing.
     notes: tuple[str, ...] = ()
+    usage: Usage = field(factory=Usage)
 
     def format_of(self, slot: Slot) -> Format:
         column = self.columns.get(slot.name)

@@ -168,18 +168,22 @@ class RowEngine(BookEngine):
         """Check any text against an input. The book's own best texts are right by definition."""
         from nlgkit_phrasebook.proofreading.verdict import judge
 
-        plain = self.check_plan(Plan((), 0), text, self.given(records))
         # Other wording can be judged only where stems and negations are known.
-        if not self.language.negations or (plain.ok and self._writes(records, text)):
-            return plain
-        return judge(self.reading(records, text))
+        if not self.language.negations:
+            return self.check_plan(Plan((), 0), text, self.given(records))
+        verdict = judge(reading := self.reading(records, text))
+        return (
+            verdict if verdict.ok or not self._writes(records, text, reading.given) else Verdict()
+        )
 
     def reading(self, records: Sequence[Record], text: str) -> Reading:
         from nlgkit_phrasebook.proofreading.reading import Reading
 
         return Reading(self, *self._proofreading, records, text)
 
-    def _writes(self, records: Sequence[Record], text: str) -> bool:
+    def _writes(self, records: Sequence[Record], text: str, given: Given) -> bool:
+        if not self.check_plan(Plan((), 0), text, given).ok:
+            return False
         try:
             return any(each.text == text for n in (1, 5) for each in self.realise(records, n))
         except CannotSayError:

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+from attrs import evolve
+
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence, sentence_numbers
 from nlgkit_phrasebook.book_file.writing import show_template, write_book
 from nlgkit_phrasebook.own_lines import is_own
 from nlgkit_phrasebook.syntax import show_line
+from nlgkit_phrasebook.usage import Usage, show_usage
 
 PREFIX = "learned "
 COMMENT = "# What was learned, so that `train --phrases` can tell your edits. Leave it as it is."
@@ -61,10 +64,14 @@ def _digest(text: str) -> str:
 
 def with_learned(book: Book) -> tuple[str, ...]:
     """A learned book's lines. A sentence with no cost came from its user."""
-    lines = list(write_book(book))
+    lines = list(write_book(evolve(book, usage=Usage())))
     own = {n - 1 for n, t in zip(sentence_numbers(lines), book.templates, strict=True) if is_own(t)}
     learned = (each for index, each in fingerprints(lines, book).items() if index not in own)
-    return *lines, "", COMMENT, show_learned(learned)
+    return *lines, *closing_lines(learned, book.usage)
+
+
+def closing_lines(learned: Iterable[Fingerprint], usage: Usage) -> list[str]:
+    return ["", COMMENT, show_learned(learned), *[show_usage(usage)] * bool(usage.words)]
 
 
 def show_learned(learned: Iterable[Fingerprint]) -> str:

@@ -38,6 +38,7 @@ class PhrasebookLearner(Learner[Options]):
         from nlgkit_phrasebook.engine import RowEngine
         from nlgkit_phrasebook.learning.languages import choose_language
         from nlgkit_phrasebook.learning.training import learn_book
+        from nlgkit_phrasebook.proofreading.studying import study
         from nlgkit_phrasebook.report import training_report
 
         examples = [each for each in dataset.examples if each.records and each.text.strip()]
@@ -57,7 +58,9 @@ class PhrasebookLearner(Learner[Options]):
                 raise InputError("No text could be matched with an event. Try a wider --window.")
         learned = learn_book(examples, language, context)
         report = training_report(learned, len(dataset.examples))
-        return Training(RowEngine(learned.book, language, options), matching, report=report)
+        usage = study(RowEngine(learned.book, language, options), examples)
+        book = evolve(learned.book, usage=usage)
+        return Training(RowEngine(book, language, options), matching, report=report)
 
     def load(self, state: State, schema: Schema, options: Options, registry: Registry) -> Engine:
         from nlgkit_phrasebook.book_file.reading import read_book

@@ -19,11 +19,12 @@ from nlgkit_phrasebook.fingerprints import (
     COMMENT,
     PREFIX,
     Fingerprint,
+    closing_lines,
     fingerprints,
     read_learned,
-    show_learned,
     wordings,
 )
+from nlgkit_phrasebook.usage import USAGE
 
 _SETTINGS = ("language", "types", "records", "names")
 
@@ -67,7 +68,7 @@ class _Merge:
                 if index not in kept and may_use(line, name):
                     kept.add(index)
                     users.append(lines[index])
-        return {index for index in kept if not lines[index].startswith(PREFIX)}
+        return {index for index in kept if not lines[index].startswith((PREFIX, USAGE))}
 
     def run(self) -> Merged:
         written = list(write_book(self.new))
@@ -90,7 +91,7 @@ class _Merge:
         count = sum(is_sentence(line) for line in merged if line in self.added)
         while not merged[-1].strip():
             merged.pop()
-        merged += ["", COMMENT, show_learned([*learned, *sorted(self._lasting())])]
+        merged += closing_lines([*learned, *sorted(self._lasting())], self.new.usage)
         return Merged(merged, len(book.templates) - count, count, len(self.new.templates) - count)
 
     def _lasting(self) -> set[Fingerprint]:

@@ -13,6 +13,7 @@ from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.engine import RowEngine
 from nlgkit_phrasebook.planning import Plan, Sentence
 from nlgkit_phrasebook.proofreading.codes import weigh
+from nlgkit_phrasebook.proofreading.cues import cues_in
 from nlgkit_phrasebook.proofreading.reading import Reading
 from nlgkit_phrasebook.proofreading.words import Text, Word
 from nlgkit_phrasebook.syntax import show_condition
@@ -47,9 +48,13 @@ class Vetter:
         self._coded = [c.name for c in engine.book.columns.values() if c.kind == "category"]
         self._coded += {n for t in engine.book.templates for p in t.phrase.walk() for n in p.says}
         self._seen: dict[_Use, list[str]] = defaultdict(list)
+        self._told: dict[_Use, set[tuple[str, bool]]] = defaultdict(set)
         for reading in self._readings:
             for use in self._uses(reading):
                 self._seen[use].append(self._outcome(use.feature, reading))
+                if use.feature.test == "order" and (told := _as_told(use.feature, reading)):
+                    self._told[use].add(told)
+        self._fixed = Counter(word for each in self._readings for word in {*each.fixed_words})
         self._introduced = Counter(pair for each in self._readings for pair in _introduced(each))
 
     def vet(self, template: Template) -> Finding:
@@ -108,6 +113,8 @@ class Vetter:
             outcome = self._outcome(feature, new)
             if len(seen) < 2 or len({*seen}) > 1 or outcome == seen[0] or EMPTY in (outcome, *seen):
                 continue
+            if feature.test == "order" and _as_told(feature, new) in self._told[use]:
+                continue
             limit = _CODING if feature.test == "value" and feature.name in says else _OTHER
             if feature.test != "value" and self._engine.language.sense(word.text) == "comparing":
                 limit = _COMPARING
@@ -140,9 +147,12 @@ class Vetter:
             is_name = word.is_content and word.text.istitle() and word.key in names
             backed = [word.key in own.text.keys for own, new in pairs if word.key in new.text.keys]
             is_common = any(each.key == word.key for own in self._readings for each in own.rest)
-            if (word.key[0].isdecimal() or (is_name and not is_common)) and 2 * sum(backed) < len(
-                backed
-            ):
+            # "24 hours" is a habit, though most examples do without it.
+            uses = (
+                each for _, new in pairs for each in new.fixed_words if word.key in each.split()
+            )
+            is_number = word.key[0].isdecimal() and all(self._fixed[e] < _SUPPORT for e in uses)
+            if (is_number or (is_name and not is_common)) and 2 * sum(backed) < len(backed):
                 yield f"{word.text!r} is fixed wording, and most examples that it fits lack it."
 
     def _unseen_figures(
@@ -167,6 +177,18 @@ class Vetter:
                     yield from Text(part, self._engine.language).words
 
 
+def _as_told(feature: Feature, reading: Reading) -> tuple[str, bool] | None:
+    """The word before the first of two numbers, and whether that number is the larger.
+
+    "led 45-38" is told alike whichever side led.
+    """
+    if not all(name in reading.mentions for name in feature.names):
+        return None
+    (at, first), (_, second) = sorted((reading.mentions[n][0].start, n) for n in feature.names)
+    order = Feature("order", first, second).read(reading.row, reading.engine.lexicon)
+    return (reading.text.keys[at - 1], order == ">") if at and order != "=" else None
+
+
 def _introduced(reading: Reading) -> set[tuple[str, str]]:
     """Each mentioned column, after the word that stands before it."""
     words = reading.text.words
@@ -183,7 +205,11 @@ def _doubled_unit(new: Reading) -> Iterator[str]:
     words = new.text.words
     for name, spans in new.mentions.items():
         for last, after in (words[s.stop - 1 : s.stop + 1] for s in spans if s.stop < len(words)):
-            if isinstance(new.row[name], Number) and last == after and last.text.isalpha():
+            if (
+                isinstance(new.row[name], Number)
+                and last.text == after.text
+                and last.text.isalpha()
+            ):
                 yield f"It repeats {last.text!r}, which the format of {{{name}}} writes."
 
 
@@ -195,5 +221,7 @@ def dropped_duties(old: RowEngine, new: RowEngine, examples: Sequence[Example]) 
         owed = old.planner.names(reading.given.situation.required)
         still = new.planner.names(new.given(each.records).situation.required)
         for name in set(owed).difference(still, old.book.computed):
-            said[name].append(weigh(name, reading).says_it)
+            # A total may be taken to say the rate, and the book is free to owe the total instead.
+            is_worded = reading.is_coded(name) and weigh(name, reading, cues_in(reading)).says_it
+            said[name].append(name in reading.mentions or is_worded)
     return (name for name, own in said.items() if sum(own) >= _SUPPORT and 2 * sum(own) > len(own))

@@ -24,6 +24,7 @@ from nlgkit_phrasebook.syntax import (
     PhraseReader,
     find_clause,
 )
+from nlgkit_phrasebook.usage import USAGE, read_usage
 
 _HEADER = re.compile(r"# nlgkit phrases, format (\d{1,9})\b.*")
 # A column's line lists hundreds of its values.
@@ -146,6 +147,9 @@ class _BookReader:
     def read(self, line: str) -> None:
         if line.startswith("#"):
             self._notes += [read_text(line[2:])] * line.startswith("#>")
+            return
+        if line.startswith(USAGE):
+            self._settings["usage"] = read_usage(line)
             return
         word, name, rest = _split(line)
         text, _, note = line.partition("##")

@@ -22,6 +22,7 @@ from nlgkit_phrasebook.syntax import (
     show_line,
     show_number,
 )
+from nlgkit_phrasebook.usage import show_usage
 
 _HELP = """\
 # Each "+" line is a whole sentence. Delete it, correct it, or add your own:
@@ -51,6 +52,8 @@ def write_book(book: Book) -> Iterator[str]:
     yield from (show_template(each, named) for each in book.templates)
     yield from [""] * bool(book.notes)
     yield from (f"#> {show_text(note)}".rstrip() for note in book.notes)
+    if book.usage.words:
+        yield show_usage(book.usage)
 
 
 def as_spelt(book: Book) -> Book:

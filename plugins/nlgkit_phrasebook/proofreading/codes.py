@@ -3,12 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from nlgkit_phrasebook.proofreading.cues import Cues
 from nlgkit_phrasebook.proofreading.index import Wording
 from nlgkit_phrasebook.proofreading.reading import Reading
 from nlgkit_phrasebook.proofreading.words import Word
+from nlgkit_phrasebook.usage import Cue
 
 # A word's stem, and whether its clause is negated.
 _Signed: TypeAlias = tuple[str, bool]
+# The strength that a cue needs to say a value, to rule one out, and to do so with the book's
+# agreement; and what the book's own words for the value add to that.
+_SAYS, _RULES_OUT, _AGREES, _BOOK = 4.0, 6.0, 2.5, 3.0
 
 
 class Evidence(NamedTuple):
@@ -17,9 +22,44 @@ class Evidence(NamedTuple):
     against: Sequence[str] = ()
 
 
-def weigh(name: str, reading: Reading) -> Evidence:
+def weigh(name: str, reading: Reading, cues: Cues) -> Evidence:
+    """By the book's own wording and, where it was learned, by the examples' cues."""
     if name in reading.mentions:
         return Evidence(True)
+    by_book, usage, label = _by_book(name, reading), reading.index.usage, reading.label(name)
+    if not usage.words:
+        return by_book
+    own = cues.get(name, ())
+    mine = max((cue.strength for cue, _ in own if label in cue.labels), default=0)
+    says_it = by_book.says_it or any(label in c.says and c.strength >= _SAYS for c, _ in own)
+    needed = mine + _RULES_OUT + _BOOK * by_book.says_it
+    if by_book.against:
+        needed = mine + _AGREES
+    if not label and name in usage.full:
+        needed = 0
+    others = [(cue.strength, place) for cue, place in own if _rules_out(cue, label)]
+    strength, place = max(others, key=lambda each: each[0], default=(-1, range(0)))
+    if strength >= needed:
+        return Evidence(says_it, [reading.text.show(place)])
+    # A few sentences can keep a word for one value by chance, so the book alone counts for little.
+    if mine or says_it or label in usage.unsaid.get(name, ()) or not by_book.against:
+        return Evidence(says_it)
+    # In "a low price", "low" says the price and no rating.
+    spoken_for = {
+        reading.text.words[at].text
+        for other, its in cues.items()
+        for cue, place in its
+        if reading.label(other) in cue.says and cue.strength >= _RULES_OUT
+        for at in place
+    }
+    return Evidence(False, [each for each in by_book.against if each not in spoken_for])
+
+
+def _rules_out(cue: Cue, label: str) -> bool:
+    return label not in cue.labels if cue.labels else not label
+
+
+def _by_book(name: str, reading: Reading) -> Evidence:
     index, found = reading.index, _signed(reading.rest)
     wordings = index.wordings.get(name, set())
     true = {each for each in wordings if name in reading.row and reading.hold(each.conditions)}

@@ -1,11 +1,13 @@
 """What a book's wording shows: which words stand where, and under which conditions."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from nlgkit import Language
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
-from nlgkit_phrasebook.conditions import Checklist, Condition, has_value
+from nlgkit_phrasebook.conditions import Checklist, Condition, Feature, has_value
+from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.proofreading.words import Text, Word
 from nlgkit_phrasebook.tokens import header_words
 
@@ -33,9 +35,13 @@ def slot_key(name: str) -> str:
 
 
 def contexts(earlier: str, key: str, distance: int) -> list[Context]:
-    if "{" not in (earlier[0], key[0]):
+    if "{" not in (earlier[:1], key[:1]):
         return []
     return [(earlier, key, False), *[(earlier, key, True)] * (distance == 1)]
+
+
+def _is_relation(feature: Feature) -> bool:
+    return feature.test == "sign" or len(feature.names) == 2 or feature.other == 0
 
 
 class Index:
@@ -46,6 +52,8 @@ class Index:
         self.contexts: dict[Context, set[int]] = defaultdict(set)
         self.wordings: dict[str, set[Wording]] = defaultdict(set)
         self._inner_words: set[str] = set()
+        self._senses: dict[str, str] = {}
+        self.usage, self.excused = book.usage, frozenset(book.usage.excused)
         for template in book.templates:
             self._read(template.phrase, (), frozenset())
         for word in (word for group in book.groups for word in self._all_words(group.member)):
@@ -63,6 +71,41 @@ class Index:
         for key, uses in self.words.items():
             for name in set.intersection(*({n for c in u for n in c.feature.names} for u in uses)):
                 self.kept_for[name].add(key)
+        # The words of the book and of its examples.
+        self.vocabulary = {*self.words, *book.usage.words}
+        self.neighbours = {name: set(own) for name, own in book.usage.neighbours.items()}
+        self.operands = {n: compile_expression(s).names for n, s in book.computed.items()}
+        self._add_neighbours()
+        self.relations = dict(self._relations(book))
+        # Each column's known values, and all of them by their first word.
+        self.labels = {n: {*map(str.casefold, each.values)} for n, each in book.columns.items()}
+        self.values: dict[str, list[list[str]]] = defaultdict(list)
+        for value in dict.fromkeys(v for each in book.columns.values() for v in each.values):
+            if keys := Text(value.replace("_", " "), language).keys:
+                self.values[keys[0]].append(keys)
+        self.categories = {n for n, each in book.columns.items() if each.kind == "category"}
+        self.slotted = {slot.name for each in book.templates for slot in each.phrase.slots()}
+
+    def _add_neighbours(self) -> None:
+        """Those that the examples have and the book lacks are taken to fit any row."""
+        for name, own in self.neighbours.items():
+            for each in own:
+                pair = (
+                    (slot_key(name), each[2:]) if each[:2] == "_ " else (each[:-2], slot_key(name))
+                )
+                for context in contexts(*pair, 1):
+                    self.contexts.setdefault(context, {0})
+
+    def _relations(self, book: Book) -> Iterator[tuple[str, set[tuple[Condition, ...]]]]:
+        """The words that stand only under a test of order or sign, with the tests of each use."""
+        # A word that was learned once may have its conditions by chance.
+        enough = 1 + any(each.cost is not None for each in book.templates)
+        for key, sense in self._senses.items():
+            uses = self.words[key]
+            relations = {tuple(c for c in own if _is_relation(c.feature)) for own in uses}
+            is_telling = sense == "comparing" or (sense == "new" and len(uses) >= enough)
+            if is_telling and all(relations) and key not in self.excused:
+                yield key, relations
 
     def _labels(self, book: Book, name: str) -> set[str]:
         tests = (each for wording in self.wordings[name] for each in wording.conditions)
@@ -86,6 +129,7 @@ class Index:
                 recent = self._note(slot_key(part.name), mask, recent)
             for word in self._words(part):
                 self.words[word.key].append(conditions)
+                self._senses[word.key] = self._language.sense(word.text) or "new" * word.is_content
                 self._inner_words.update([word.text] if recent else [])
                 recent = self._note(word.key, mask, recent)
         for name in phrase.says:

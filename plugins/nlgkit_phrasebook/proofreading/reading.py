@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
-from nlgkit.records import Record, Value
-from nlgkit_phrasebook.conditions import Condition, Feature
-from nlgkit_phrasebook.expressions import compile_expression
+from nlgkit.records import Number, Record, Value
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
+from nlgkit_phrasebook.formats.dates import as_date
 from nlgkit_phrasebook.proofreading.index import Index
 from nlgkit_phrasebook.proofreading.values import Finder, items_of
 from nlgkit_phrasebook.proofreading.words import Text, Word
+from nlgkit_phrasebook.rows import label_of
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.engine import Given, RowEngine
 
 Mentions: TypeAlias = dict[str, list[range]]
+# The most words from the first day of a range to its last.
+_RANGE = 6
+_COPIED = "(copied)"
 
 
 class Reading:
@@ -28,14 +33,81 @@ class Reading:
         self.records, self.text = records, Text(text, engine.language)
         self.given = engine.given(records)
         self.row = self.given.row
-        self.operands = {n: compile_expression(s).names for n, s in self.book.computed.items()}
+        self.operands = index.operands
         self._spans: dict[Value, list[range]] = {}
         self.mentions = self.mentions_of(self.given)
-        self.covered = {i for spans in self.mentions.values() for span in spans for i in span}
+        # The names whose value stands at each place.
+        self.covered: dict[int, list[str]] = {}
+        for name, spans in self.mentions.items():
+            for at in (at for span in spans for at in span):
+                self.covered.setdefault(at, []).append(name)
         self.rest = [each for i, each in enumerate(self.text.words) if i not in self.covered]
 
     def hold(self, conditions: Iterable[Condition]) -> bool:
         return all(each.holds(self.row, self.engine.lexicon) for each in conditions)
+
+    def is_coded(self, name: str) -> bool:
+        """Whether a value may be said in words of its own, as a code is, and as 0 and 1 are."""
+        value, column = self.row[name], self.book.columns[name]
+        is_least = isinstance(value, Number) and value.value in (0, 1)
+        return column.kind == "category" or is_least or label_of(value) in column.codes
+
+    def may_be_worded(self, name: str) -> bool:
+        """Whether a value may be said in other words than its own."""
+        column = self.book.columns[name]
+        is_copied = column.kind == "category" and name in self.index.slotted
+        return self.is_coded(name) and (not is_copied or self.label(name) in column.codes)
+
+    def fillers(self) -> Iterator[tuple[str, int]]:
+        """Each word that could be a value, as a neighbour such as "from _" and its own place."""
+        words, covered = self.text.words, self.covered
+        could = [w.is_content or w.key[0].isdecimal() or n in covered for n, w in enumerate(words)]
+        for at, (a, b) in enumerate(pairwise(words)):
+            if a.clause == b.clause:
+                if could[at + 1] and at not in covered:
+                    yield f"{a.key} _", at + 1
+                if could[at] and at + 1 not in covered:
+                    yield f"_ {b.key}", at
+
+    def label(self, name: str) -> str:
+        """A value as a cue knows it. All those that are only ever copied are alike."""
+        if name not in self.row:
+            return EMPTY
+        return label_of(self.row[name]) if self.is_coded(name) else _COPIED
+
+    @cached_property
+    def backed(self) -> set[str]:
+        """The words of the row's values."""
+        values = (item for value in self.row.values() for item in items_of(value))
+        return {key for value in values for key in self.finder.parts(value)}
+
+    @cached_property
+    def unknown(self) -> list[int]:
+        """The places of the words that are in neither the row, the book nor its examples."""
+        return [
+            at
+            for at, word in enumerate(self.text.words)
+            if word.key not in self.index.vocabulary and at not in self.covered
+            if word.is_content and word.key not in self.backed
+        ]
+
+    @property
+    def fixed_words(self) -> list[str]:
+        """Those that stand for no value. A number comes with each word beside it."""
+        numerals = (at for at in self.text.numerals if at not in self.covered)
+        numbers = [each for at in numerals for each in self._with_neighbours(at)]
+        return [word.key for word in self.rest if word.is_content] + numbers
+
+    def is_usual_number(self, at: int) -> bool:
+        """Whether an example has this number, for no value, between the same words."""
+        own = self._with_neighbours(at)
+        return bool(own) and self.index.vocabulary.issuperset(own)
+
+    def _with_neighbours(self, at: int) -> list[str]:
+        return [e.replace("_", self.text.keys[at]) for e in self.text.beside(range(at, at + 1))]
+
+    def neighbours(self, name: str) -> list[str]:
+        return [each for span in self.mentions.get(name, ()) for each in self.text.beside(span)]
 
     def is_about(self, word: Word, feature: Feature) -> bool:
         """Whether a test's values are in a word's sentence, and one of them in its clause."""
@@ -54,6 +126,8 @@ class Reading:
 
     def mentions_of(self, given: Given) -> Mentions:
         found = {name: self._find(name, given) for name in given.row.keys() - self.index.binary}
+        for name in [name for name, own in found.items() if not own]:
+            found[name] = self._abridged(name, given, found)
         owners = {span: own for own in found.values() for span in own if len(span) > 1}
         # "Marlstow" is not said by "Marlstow Central", nor 1 by "1 March".
         kept = {
@@ -65,6 +139,23 @@ class Reading:
             for name, own in found.items()
         }
         return {name: kept[name] for name in given.row if kept.get(name)}
+
+    def _abridged(self, name: str, given: Given, found: Mentions) -> list[range]:
+        """A date that leaves its month to a later one: "7 to 25 May". A number in a compound."""
+        value, text = given.row[name], self.text
+        if isinstance(value, Number):
+            nouns = (each[2:] for each in self.index.neighbours.get(name, ()) if each[:2] == "_ ")
+            return self.finder.find_compound(text, value, [each for each in nouns if each[3:]])
+        if not (day := as_date(value)):
+            return []
+        later = [
+            span.start
+            for other, spans in found.items()
+            if (end := as_date(given.row[other])) and (end.year, end.month) == (day.year, day.month)
+            for span in spans
+        ]
+        spans = text.find([str(day.day)])
+        return [span for span in spans if any(0 < at - span.start <= _RANGE for at in later)]
 
     def as_written(self, name: str, given: Given) -> list[range]:
         """Where a value stands in one of the book's formats."""

@@ -9,7 +9,8 @@ from attrs import evolve
 from nlgkit.records import Field, Record
 from nlgkit_phrasebook.proofreading.index import WINDOW, contexts, slot_key
 from nlgkit_phrasebook.proofreading.reading import Mentions, Reading
-from nlgkit_phrasebook.rows import Place
+from nlgkit_phrasebook.proofreading.values import items_of
+from nlgkit_phrasebook.rows import Place, label_of
 
 # A pair of neighbours that the book has counts one, or less if it has them only for other rows.
 _UNTRUE, _MARGIN = 0.5, 1.5
@@ -19,11 +20,13 @@ _MOST_PAIRS = 300
 def swaps(reading: Reading) -> Iterator[str]:
     columns, row = reading.book.columns, reading.row
     names = [n for n in reading.mentions if n in columns and n not in reading.book.computed]
-    pairs = (
+    pairs = [
         (a, b)
         for a, b in combinations(names, 2)
-        if columns[a].kind == columns[b].kind and row[a] != row[b]
-    )
+        if row[a] != row[b] and _could_hold(a, b, reading) and _could_hold(b, a, reading)
+    ]
+    if not pairs:
+        return
     best = _fit(reading, reading.mentions, reading.given.situation.failed) + _MARGIN
     found = {}
     for a, b in islice(pairs, _MOST_PAIRS):
@@ -31,7 +34,24 @@ def swaps(reading: Reading) -> Iterator[str]:
         if (fit := _fit(reading, reading.mentions_of(given), given.situation.failed)) >= best:
             found[a, b] = fit
     # Moving one misplaced value also helps a little in other pairs.
-    return (f"{a} and {b} swapped" for (a, b), fit in found.items() if fit == max(found.values()))
+    yield from (
+        f"{a} and {b} swapped" for (a, b), fit in found.items() if fit == max(found.values())
+    )
+
+
+def _could_hold(name: str, other: str, reading: Reading) -> bool:
+    """Whether a column could have another's value."""
+    kind, its = (reading.book.columns[each].kind for each in (name, other))
+    labels = [label_of(each) for each in items_of(reading.row[other])]
+    if reading.index.labels[name].issuperset(labels):
+        return True
+    if kind == its == "category":
+        # One shared word, such as "high", does not make two columns alike.
+        known = reading.index.labels
+        return not known[name] or len(known[name] & known[other]) > 1
+    if kind == its or {kind, its} == {"string", "list"}:
+        return True
+    return "date" not in (kind, its) and all(map(str.isdecimal, labels))
 
 
 def _swapped(reading: Reading, a: str, b: str) -> list[Record]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import combinations
+
+from babel.units import format_unit
 
 from nlgkit.records import Number, Record, Value, leaves, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, write_date, write_time
@@ -15,7 +16,7 @@ from nlgkit_phrasebook.proofreading.words import Text
 
 _DATES = ("d MMMM", "do MMMM", "d1 MMMM", "MMMM d", "MMMM do", "d MMM", "MMM d", "d/M", "dd/MM")
 _TIMES = ("HH:mm", "H:mm?", "HH.mm", "H.mm", "h:mm?am", "h.mm?am", "h:mm", "h.mm", "Hhmm?")
-_MOST_OPERANDS = 40
+_LARGER_UNITS = {7: "duration-week", 12: "duration-year", 60: "duration-hour"}
 _MARKS = str.maketrans(",.", ".,")
 
 
@@ -23,6 +24,7 @@ class Finder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._language = lexicon, lexicon.language
         self.keys = lru_cache(maxsize=1 << 14)(self._keys)
+        self.parts = lru_cache(maxsize=1 << 12)(self._parts)
         self._forms = lru_cache(maxsize=1 << 12)(self._usual_forms)
 
     def _keys(self, form: str) -> list[str]:
@@ -49,6 +51,7 @@ class Finder:
             whole = int(abs(value.value))
             if whole == abs(value.value) < 1000:
                 forms += [*language.number_words(whole), *language.number_words(whole, True)]
+            forms += self._in_larger_units(whole) if whole == value.value else ()
             return [each for each in forms if each and each not in language.articles]
         if moment := as_date(value):
             forms += self._dates(moment)
@@ -59,14 +62,29 @@ class Finder:
         forms += [spell(value), rest * (first.casefold() in language.articles)]
         return [each for each in forms if each]
 
+    def _in_larger_units(self, count: int) -> Iterator[str]:
+        """14 as "two weeks"."""
+        for size, unit in _LARGER_UNITS.items():
+            whole, rest = divmod(count, size)
+            if 0 < whole <= 24 and not rest:
+                written = format_unit(whole, unit, locale=self._language.locale)
+                for numeral in (str(whole), *self._language.number_words(whole)):
+                    yield written.replace(str(whole), numeral)
+
+    def find_compound(self, text: Text, value: Number, nouns: Sequence[str]) -> list[range]:
+        """A number's word joined to one of these stems: "Dreizimmerwohnung"."""
+        starts = tuple(form + noun for form in self._forms(value) for noun in nouns)
+        found = (at for at, word in enumerate(text.words) if word.text.lower().startswith(starts))
+        return [range(at, at + 1) for at in found]
+
     def _dates(self, moment: datetime) -> list[str | None]:
         local = self._language.locale.date_formats["long"].pattern
         patterns = [*_DATES, local, re.sub(r"\W*('\w+')?\W*y+\W*$", "", local)]
         return [write_date(moment, each, self._language) for each in patterns]
 
-    def parts(self, value: Value) -> list[str]:
+    def _parts(self, value: Value) -> list[str]:
         """The words that a value backs, though they do not say it whole: a date's year."""
-        forms: list[str | None] = [spell(value)]
+        forms: list[str | None] = [spell(value)] * (as_minutes(value) is None)
         if isinstance(value, Number) and 60 <= value.value < 6000:
             forms.append(write_duration(Decimal(value.value), "long", " ", self._language))
         elif moment := as_date(value):
@@ -74,16 +92,14 @@ class Finder:
         return [key for each in forms if each for key in self.keys(each)]
 
     def amounts(self, text: Text, amount: float, may_round: bool) -> list[range]:
-        """Where digits give this amount, less its sign. A number of millions is always rounded."""
-        found = []
-        for index, key in enumerate(text.keys):
-            scale = self._scales.get(text.keys[index + 1], 1) if text.keys[index + 1 :] else 1
-            for number, unit in _readings(key):
-                rounds = (may_round or scale > 1) and number >= 3 * unit
-                if abs(number * scale - abs(amount)) <= (unit * scale / 2 * rounds + 1e-9):
-                    found.append(range(index, index + 1 + (scale > 1)))
-                elif abs(number - abs(amount)) <= 1e-9:
-                    found.append(range(index, index + 1))
+        """Where digits give this amount, alone or with a word such as "million"."""
+        found, keys = [], text.keys
+        for at in text.numerals:
+            scale = self._scales.get(keys[at + 1], 1) if at + 1 < len(keys) else 1
+            if is_amount(keys[at], amount, may_round, scale):
+                found.append(range(at, at + 1 + (scale > 1)))
+            elif scale > 1 and is_amount(keys[at], amount):
+                found.append(range(at, at + 1))
         return found
 
     @cached_property
@@ -111,11 +127,13 @@ def _readings(numeral: str) -> list[tuple[float, float]]:
     return readings
 
 
-def derived(numbers: Sequence[float]) -> Iterator[tuple[float, bool]]:
-    """Figures that a writer may work out from two numbers, and whether each is rounded."""
-    for a, b in combinations(numbers[:_MOST_OPERANDS], 2):
-        yield from ((abs(a - b), False), (a + b, False))
-        yield from (((x - y) / y * 100, True) for x, y in ((a, b), (b, a)) if y)
+def is_amount(numeral: str, amount: float, may_round: bool = False, scale: float = 1) -> bool:
+    """Whether digits give an amount, less its sign. A number of millions is always rounded."""
+    for number, unit in _readings(numeral):
+        rounds = (may_round or scale > 1) and number >= 3 * unit
+        if abs(number * scale - abs(amount)) <= unit * scale / 2 * rounds + 1e-9:
+            return True
+    return False
 
 
 def items_of(value: Value) -> list[Value]:

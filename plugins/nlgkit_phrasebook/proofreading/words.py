@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from nlgkit import Language
@@ -9,6 +10,7 @@ from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, key_of, split
 
 _GROUPED = re.compile(r"\d{1,3}([ \u00a0\u202f]\d{3})+([.,]\d+)?")
+_MINUS = re.compile(r"(?<![\w%])[-−][^\w\s]?$")
 
 
 class Word(NamedTuple):
@@ -20,25 +22,42 @@ class Word(NamedTuple):
     # Neither a number nor a function word.
     is_content: bool
     is_negation: bool
-    # A minus sign stands right before it, and no word before that.
-    is_negative: bool
+    # Its offset in the text.
+    start: int
 
 
 class Text:
     def __init__(self, text: str, language: Language) -> None:
+        self._text = text
         self.words = list(_words(text, language))
         self.keys = [each.key for each in self.words]
-        self._starts: dict[str, list[int]] = {}
+        self.starts: dict[str, list[int]] = {}
         for index, key in enumerate(self.keys):
-            self._starts.setdefault(key, []).append(index)
+            self.starts.setdefault(key, []).append(index)
+        self.numerals = [at for at, key in enumerate(self.keys) if key[0].isdecimal()]
 
-    def find(self, keys: Sequence[str]) -> list[range]:
+    def find(self, keys: list[str]) -> Sequence[range]:
         """Where these words stand in a row."""
-        starts = self._starts.get(keys[0], ()) if keys else ()
-        return [range(n, n + len(keys)) for n in starts if self.keys[n : n + len(keys)] == [*keys]]
+        if not (starts := keys and self.starts.get(keys[0])):
+            return ()
+        return [range(n, n + len(keys)) for n in starts if self.keys[n : n + len(keys)] == keys]
 
     def show(self, span: range) -> str:
         return " ".join(self.words[index].text for index in span)
+
+    def is_negative(self, at: int) -> bool:
+        """Whether a minus sign stands right before a word, and no word before that."""
+        start = self.words[at].start
+        return bool(_MINUS.search(self._text[max(0, start - 3) : start]))
+
+    def beside(self, span: range) -> list[str]:
+        """The words before and after some others in their sentence, as "from _" and "_ km"."""
+        words, found = self.words, []
+        if span.start and words[span.start - 1].sentence == words[span.start].sentence:
+            found.append(f"{self.keys[span.start - 1]} _")
+        if span.stop < len(words) and words[span.stop].sentence == words[span.start].sentence:
+            found.append(f"_ {self.keys[span.stop]}")
+        return found
 
 
 def _words(text: str, language: Language) -> Iterator[Word]:
@@ -47,18 +66,24 @@ def _words(text: str, language: Language) -> Iterator[Word]:
     for start, end in split(text, language):
         if start < done:
             continue
-        if grouped := _GROUPED.match(text, start):
+        if text[start].isdecimal() and (grouped := _GROUPED.match(text, start)):
             end = done = end if text[grouped.end() :][:1].isdecimal() else grouped.end()
-        key = key_of(text[start:end])
-        if not key[0].isalnum():
+        key, stem, is_content = _analysed(token := text[start:end], language)
+        if not stem:
             ends = key in SENTENCE_ENDS and last not in language.abbreviations
             sentence += key[0] == "\n" or (ends and not text[end : end + 1].isalnum())
             clause += key in CLAUSE_ENDS or key[0] == "\n"
             continue
         clause += key in language.conjunctions
-        is_content = not (key[0].isdecimal() or key in language.function_words)
-        minus = re.search(r"(?<![\w%])[-−][^\w\s]?$", text[max(0, start - 3) : start])
-        stem = language.stem(key) if is_content else key
-        negation = key in language.negations
-        yield Word(text[start:end], stem, sentence, clause, is_content, negation, bool(minus))
+        yield Word(token, stem, sentence, clause, is_content, key in language.negations, start)
         last = key
+
+
+@lru_cache(maxsize=1 << 15)
+def _analysed(token: str, language: Language) -> tuple[str, str, bool]:
+    """A token in lower case, its stem unless it is a mark, and whether it has content."""
+    key = key_of(token)
+    if not key[0].isalnum():
+        return key, "", False
+    is_content = not (key[0].isdecimal() or key in language.function_words)
+    return key, (is_content and language.stem(key)) or key, is_content

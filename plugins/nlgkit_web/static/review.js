@@ -2,7 +2,7 @@ import { byId, call, element } from "./shared.js";
 
 const TYPING_PAUSE_MS = 200;
 // Lines that the book needs, and that nobody edits.
-const BOOKKEEPING = /^(model \{|learned |\s*$)/;
+const BOOKKEEPING = /^(model \{|learned |usage |\s*$)/;
 const SENTENCE = /^\s*\+/;
 
 // The file as it was opened, and its lines as they are now: { text, saved, view }.

@@ -1,6 +1,5 @@
 import csv
 import json
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -109,24 +108,25 @@ def test_the_command(cli, written):
     assert "would destroy it" in result.stderr
 
 
-@cache
-def faulty_shares(folder):
-    model, faulty = nlgkit.train(folder, domain="e2e"), []
+@pytest.mark.parametrize(
+    ("line", "row", "text"),
+    [
+        ("{a} to {b}", {"a": "2027-05-07", "b": "2027-05-25"}, "From 7 to 25 May."),
+        ("{a} days, {b} months", {"a": 14, "b": 36}, "Two weeks, for three years."),
+    ],
+)
+def test_values_in_short(written, line, row, text):
+    model = written(f"language en\ncolumn a: required\ncolumn b: required\n+ {line}.\n")
+    assert model.check(row, text).ok
+    assert model.check(row | {"a": "2027-04-07"}, text).missing == ("a",)
+
+
+@pytest.mark.targets
+def test_the_systems_of_the_e2e_challenge_rank_as_their_slot_errors_do(corpus):
+    model, faulty = nlgkit.train(corpus("e2e"), domain="e2e"), []
     for system in ("tgen", "slug", "tuda"):
-        with (folder / "outputs" / f"{system}.tsv").open(encoding="utf-8") as file:
+        with (corpus("e2e") / "outputs" / f"{system}.tsv").open(encoding="utf-8") as file:
             _, *rows = csv.reader(file, delimiter="\t")
         faulty.append(sum(not model.check(*row).ok for row in rows) / len(rows))
-    return faulty
-
-
-@pytest.mark.targets
-@pytest.mark.xfail(strict=True, reason='The book lacks "low price", which TUDA says for cheap')
-def test_the_systems_of_the_e2e_challenge_rank_as_their_slot_errors_do(corpus):
-    tgen, slug, tuda = faulty_shares(corpus("e2e"))
+    tgen, slug, tuda = faulty
     assert tgen > slug > tuda and tuda <= 0.02
-
-
-@pytest.mark.targets
-def test_ranking_regression_floor(corpus):
-    tgen, slug, tuda = faulty_shares(corpus("e2e"))
-    assert tgen > slug and tuda <= 0.11

@@ -1,0 +1,57 @@
+"""Numbers that are no value of the row: fixed wording, worked-out figures, or unbacked."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from nlgkit.records import Number
+from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.values import is_amount, items_of
+from nlgkit_phrasebook.proofreading.words import Word
+
+_MOST_OPERANDS = 40
+# A figure with this many digits is no sum or difference by chance.
+_TELLING_DIGITS = 3
+
+
+def unbacked_numbers(reading: Reading) -> Iterator[str]:
+    usage = reading.index.usage
+    for word in _spare(reading):
+        is_telling = (
+            not usage.words or sum(map(str.isdecimal, word.key.strip("0.,"))) >= _TELLING_DIGITS
+        )
+        if not any(is_telling or pair in usage.operands for pair in _sources(word, reading)):
+            yield word.text
+
+
+def worked_out(reading: Reading) -> set[tuple[str, str]]:
+    """The pairs of columns that may have given a figure of the text."""
+    return {pair for word in _spare(reading, False) for pair in _sources(word, reading)}
+
+
+def _spare(reading: Reading, fixed: bool = True) -> Iterator[Word]:
+    """Digits that are no value, no part of one, no count of a list and no fixed wording."""
+    counts = [len(each) for each in reading.row.values() if isinstance(each, tuple)]
+    for at, word in enumerate(reading.text.words):
+        if at in reading.covered or not word.key[0].isdecimal() or word.key in reading.backed:
+            continue
+        uses = reading.index.words.get(word.key, ())
+        tests = ([c for c in own if c.feature.test in ("value", "given")] for own in uses)
+        is_fixed = any(map(reading.hold, tests)) or (fixed and reading.is_usual_number(at))
+        if not (is_fixed or any(is_amount(word.key, each) for each in counts)):
+            yield word
+
+
+def _sources(word: Word, reading: Reading) -> Iterator[tuple[str, str]]:
+    """The pairs of numbers whose sum, difference or percent change a word gives."""
+    numbers = [
+        (name, each.value)
+        for name, value in sorted(reading.row.items())
+        for each in items_of(value)
+        if isinstance(each, Number) and name not in reading.operands
+    ]
+    for (first, a), (second, b) in combinations(numbers[:_MOST_OPERANDS], 2):
+        changes = [(x - y) / y * 100 for x, y in ((a, b), (b, a)) if y]
+        if any(is_amount(word.key, each) for each in (a - b, a + b)) or any(
+            is_amount(word.key, each, may_round=True) for each in changes
+        ):
+            yield first, second

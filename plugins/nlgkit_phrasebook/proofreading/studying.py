@@ -1,0 +1,177 @@
+"""Learning the examples' usage. It sees only rows and texts, as the check does."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import comb, log
+from typing import TYPE_CHECKING, TypeAlias
+
+from attrs import evolve
+
+from nlgkit import Example
+from nlgkit.data import sample_evenly
+from nlgkit_phrasebook.conditions import EMPTY
+from nlgkit_phrasebook.learning.evidence import bits, confined, surprise
+from nlgkit_phrasebook.proofreading.codes import weigh
+from nlgkit_phrasebook.proofreading.cues import cues_in, terms_of
+from nlgkit_phrasebook.proofreading.figures import worked_out
+from nlgkit_phrasebook.proofreading.index import Index
+from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
+from nlgkit_phrasebook.proofreading.values import Finder
+from nlgkit_phrasebook.settings import SUPPORT
+from nlgkit_phrasebook.usage import Cue, Usage
+
+if TYPE_CHECKING:
+    from nlgkit_phrasebook.engine import RowEngine
+
+# For each label of a column, the examples that have it, as bits.
+_Outcomes: TypeAlias = dict[str, int]
+_Labels: TypeAlias = dict[str, tuple[str, ...]]
+
+_MOST_CHARACTERS, _MOST_REPLAYED = 400_000, 300
+# In a large corpus, what a smaller share of the texts do is a writer's slip.
+_SLIPS = 0.002
+# A value goes with a term if it has this share of the highest rate of any value.
+_NOISE = 0.15
+_LEAST_STRENGTH = 2.5
+# The shares of the examples in which a value's words are found, and in which a signpost is true.
+_FOUND, _TRUE = 0.8, 0.95
+
+
+def study(engine: RowEngine, examples: Sequence[Example]) -> Usage:
+    """Without a language's stems and negations, other wording cannot be judged."""
+    if not engine.language.negations:
+        return Usage()
+    length = sum(len(each.text) for each in examples)
+    examples = sample_evenly(examples, 1 + len(examples) * _MOST_CHARACTERS // (length or 1))
+    finder = Finder(engine.lexicon)
+
+    def read(usage: Usage, some: Sequence[Example]) -> list[Reading]:
+        index = Index(evolve(engine.book, usage=usage), engine.checklist, engine.language)
+        return [Reading(engine, index, finder, each.records, each.text) for each in some]
+
+    readings = read(Usage(), examples)
+    usage = Usage(
+        _recurring(each.fixed_words for each in readings),
+        _cues(readings),
+        {n: _recurring(each.neighbours(n) for each in readings) for n in engine.book.columns},
+        _signposts(readings),
+        full=tuple(n for n in engine.book.columns if all(n in each.row for each in readings)),
+    )
+    readings = read(usage, sample_evenly(examples, _MOST_REPLAYED))
+    pairs = Counter(pair for each in readings for pair in worked_out(each))
+    worded, unsaid = _worded(readings)
+    counts = Counter(key for each in readings for key in each.text.starts)
+    # A word of few examples may have its conditions by chance.
+    rare = [key for key in readings[0].index.relations if counts[key] < SUPPORT]
+    return evolve(
+        usage,
+        worded=worded,
+        unsaid=unsaid,
+        operands=tuple(sorted(pair for pair, count in pairs.items() if count > 1)),
+        excused=tuple(sorted({*rare, *_recurring(map(_objections, readings))})),
+    )
+
+
+def _recurring(texts: Iterable[Iterable[str]], share: float = _SLIPS) -> tuple[str, ...]:
+    """What more than a share of the texts have."""
+    own = [set(each) for each in texts]
+    counts = Counter(item for each in own for item in each)
+    return tuple(sorted(item for item, count in counts.items() if count > share * len(own)))
+
+
+def _objections(reading: Reading) -> Iterator[str]:
+    yield from (each.key for each in false_words(reading))
+    yield from false_signs(reading)
+
+
+def _cues(readings: Sequence[Reading]) -> dict[str, Cue]:
+    """Each term with the column that explains it best, if any does."""
+    everyone = (1 << len(readings)) - 1
+    terms = _examples_of(map(terms_of, readings))
+    columns = {
+        name: _examples_of([each.label(name)] for each in readings)
+        for name in readings[0].book.columns
+    }
+    mentioned = _examples_of(each.mentions for each in readings)
+    cues: dict[str, Cue] = {}
+    for term, used in sorted(terms.items(), key=lambda item: (" " in item[0], item[0])):
+        if used.bit_count() <= max(1, _SLIPS * len(readings)):
+            continue
+        found = (_cue(name, used, own, everyone) for name, own in columns.items() if len(own) > 1)
+        best = max(filter(None, found), key=lambda cue: cue.strength, default=None)
+        if best and best.strength >= _LEAST_STRENGTH:
+            # A pair of words, or a negated one, is kept where it tells more than its parts.
+            parts = [cues[each] for each in term.split() if each in cues]
+            if not (parts and all(each[:2] == best[:2] for each in parts)):
+                alone = used & ~mentioned.get(best.column, 0)
+                cues[term] = best._replace(says=_said(best, alone, columns[best.column]))
+    return cues
+
+
+def _cue(name: str, used: int, outcomes: _Outcomes, everyone: int) -> Cue | None:
+    """The values that a term is confined to, or else any value, whichever is the surer."""
+    # One more example without the term keeps a rare value from having the highest rate.
+    rates = {k: (used & own).bit_count() / (own.bit_count() + 1) for k, own in outcomes.items()}
+    least = _NOISE * max(rates.values())
+    labels = tuple(sorted(label for label, rate in rates.items() if rate > least))
+    if len(labels) == len(outcomes) or (EMPTY in labels and labels[1:]):
+        return None
+    cues: list[tuple[tuple[str, ...], int, float]] = []
+    if EMPTY in outcomes and EMPTY not in labels:
+        cues.append(((), everyone & ~outcomes[EMPTY], 0.0))
+    # Some set of values fits any term, so a larger choice of sets makes it count for less.
+    choice = log(comb(len(outcomes), len(labels))) - log(len(outcomes))
+    found = (
+        Cue(name, own, round(surprise(used, holds, everyone) - price, 1))
+        for own, holds, price in [*cues, (labels, sum(outcomes[k] for k in labels), choice)]
+        if confined(used, holds, everyone)
+    )
+    return max(found, key=lambda cue: cue.strength, default=None)
+
+
+def _said(cue: Cue, alone: int, outcomes: _Outcomes) -> tuple[str, ...]:
+    """The values that a term says, given the examples that have it and do not copy the value."""
+    # "stars" goes with every rating, and says none.
+    labels = cue.labels if len(cue.labels) <= 2 else ()
+    return tuple(each for each in labels if alone & outcomes[each])
+
+
+def _examples_of(texts: Iterable[Iterable[str]]) -> dict[str, int]:
+    found = defaultdict(list)
+    for number, own in enumerate(texts):
+        for each in own:
+            found[each].append(number)
+    return {each: bits(numbers) for each, numbers in found.items()}
+
+
+def _worded(readings: Sequence[Reading]) -> tuple[_Labels, _Labels]:
+    """The values whose words are found in several examples, and those whose often are not."""
+    worded, unsaid = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    found = defaultdict(list)
+    for each in readings:
+        cues = cues_in(each)
+        for name in each.book.columns:
+            if name in each.row and each.may_be_worded(name):
+                found[name, each.label(name)].append(weigh(name, each, cues).says_it)
+    for (name, label), own in sorted(found.items()):
+        if sum(own) < _FOUND * len(own):
+            unsaid[name].append(label)
+        elif len(own) >= SUPPORT:
+            worded[name].append(label)
+    return {n: (*own,) for n, own in worded.items()}, {n: (*own,) for n, own in unsaid.items()}
+
+
+def _signposts(readings: Sequence[Reading]) -> _Labels:
+    """The words beside which several examples have a value, and hardly any has anything else."""
+    fillers: dict[str, list[list[str]]] = defaultdict(list)
+    for each in readings:
+        for context, at in each.fillers():
+            fillers[context].append(each.covered.get(at, []))
+    return {
+        context: _recurring(own, 10 * _SLIPS)
+        for context, own in sorted(fillers.items())
+        if sum(map(bool, own)) >= max(SUPPORT + 1, _TRUE * len(own), _SLIPS * len(readings))
+    }

@@ -1,0 +1,79 @@
+"""The check accepts the examples' wordings, though the book keeps few of them."""
+
+import random
+
+import pytest
+
+import nlgkit
+from nlgkit.check import Verdict
+
+PRICES = {"LO": ["a low price", "a bargain price"], "HI": ["a steep price"]}
+NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel"]
+ROW = {"name": "Rowan", "band": "LO", "guests": 23, "host": "Quill"}
+TEXT = "The Rowan has a bargain price. It seats 23 guests. Ask for Mr Quill."
+
+
+@pytest.fixture(scope="module")
+def examples():
+    draw, rows = random.Random(0), []
+    for n in range(48):
+        name, band, guests = NAMES[n % 8], draw.choice([*PRICES]), draw.randrange(20, 90)
+        host = f"{draw.choice(NAMES)}son"
+        text = f"The {name} has {draw.choice(PRICES[band])}. It seats {guests} guests. "
+        text += f"Ask for Mr {host}." + " Please arrive 15 minutes early." * (n % 16 == 0)
+        rows.append({"name": name, "band": band, "guests": guests, "host": host, "text": text})
+    return rows
+
+
+@pytest.fixture(scope="module")
+def book(examples):
+    """Its own sentences have one wording for each band, and no remark."""
+    usage = nlgkit.train(examples).engine.lines[-1]
+    assert usage.startswith("usage ")
+    return f"""language en
+column name: required string
+column band: required category [values LO | HI]
+column guests: required number
+column host: required string
++ The {{name}} has ((a low price [says band = LO]|a steep price [says band = HI])).
++ It seats {{guests}} guests.
++ Ask for Mr {{host}}.
+{usage}
+"""
+
+
+def test_wordings_and_remarks_that_the_book_lacks_pass(written, book):
+    text = TEXT + " Please arrive 15 minutes early."
+    assert written(book).check(ROW, text).ok
+    verdict = written(book.rpartition("usage ")[0]).check(ROW, text)
+    assert verdict.missing == ("band",) and "15" in verdict.unbacked
+
+
+@pytest.mark.parametrize(
+    ("cells", "text", "verdict"),
+    [
+        ({"band": "HI"}, TEXT, Verdict(("band",), (), ("bargain",))),
+        ({"band": ""}, TEXT, Verdict((), ("bargain",))),
+        ({}, TEXT.replace("has a bargain price", "is open"), Verdict(("band",))),
+        ({}, TEXT + " Please arrive 45 minutes early.", Verdict((), ("45",))),
+        ({"host": ""}, TEXT.replace("Quill", "quill"), Verdict((), ("quill",))),
+        ({"band": "MID"}, TEXT.replace("bargain", "fair"), Verdict()),
+        ({"band": "MID"}, TEXT, Verdict(("band",), (), ("bargain",))),
+    ],
+)
+def test_one_fault(written, book, cells, text, verdict):
+    assert written(book).check(ROW | cells, text) == verdict
+
+
+def test_retraining_replaces_the_usage(written, book, examples, tmp_path):
+    written(book)
+    cheap = [row | {"text": row["text"].replace("bargain", "keen")} for row in examples]
+    model = nlgkit.train(cheap, phrases=tmp_path / "book.txt")
+    (usage,) = (line for line in model.engine.lines if line.startswith("usage "))
+    assert "keen" in usage and "bargain" not in usage
+
+
+@pytest.mark.parametrize("line", ["{", "7", '{"cues": {"a": 1}}', '{"words": 3}', "[" * 5000])
+def test_a_damaged_line_is_named(written, book, line):
+    with pytest.raises(nlgkit.InputError, match="line 9: This `usage` line is damaged"):
+        written(book.rpartition("usage ")[0] + f"usage {line}")
