@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nlgkit import Assistant, Context, Example, Model, Section
 from nlgkit.errors import CannotSayError, InputError
 from nlgkit_phrasebook.assisting.composing import Draft
-from nlgkit_phrasebook.assisting.prompt import first_prompt, gaps, next_prompt, tested
+from nlgkit_phrasebook.assisting.prompt import first_prompt, gaps, next_prompt, samples, tested
 from nlgkit_phrasebook.assisting.vetting import Vetter, dropped_duties
 from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence
 from nlgkit_phrasebook.book_file.reading import LineError
@@ -15,8 +15,9 @@ from nlgkit_phrasebook.opening import row_engine
 from nlgkit_phrasebook.quoting import show_text
 
 _ROUNDS = 3
-# Without the learned sentences, a book must still say this share of the values.
-_AS_FULL = 0.95
+# Learned sentences fit the examples that they came from, true or not, so a book without them need
+# only write this share of those examples, and say this share of each one's values.
+_AS_FULL = 0.85
 
 
 class _Attempt(NamedTuple):
@@ -27,6 +28,12 @@ class _Attempt(NamedTuple):
     # The assistant's sentences that were taken, and the lines that were not, with the cause.
     taken: list[str]
     rejected: dict[str, str]
+    # Whether it has none of the learned sentences that the assistant left out.
+    is_whole: bool = False
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return self.is_whole, self.written
 
 
 def assist(
@@ -43,17 +50,22 @@ def assist(
         except Exception as error:  # whatever the user's own code raises
             logging.getLogger("nlgkit").warning("The assistant failed: %s", error)
             break
-        if answer in answers:
+        if answer in answers or (best.taken and not answer):
             break
         answers.append(answer)
         last = trial.attempt(answer)
-        if last.taken and last.written >= best.written:
+        # A corrected book may rightly refuse a row that the one before it wrote.
+        is_better = last.rank >= best.rank or (last.is_whole and not last.rejected)
+        if last.taken and is_better and last.written >= _AS_FULL * before.written:
             best = last
         faults = [f"- `{line}` was rejected. {cause}" for line, cause in last.rejected.items()]
-        faults += trial.own_gaps if answer else ["- It has no line that starts with `+`."]
-        if not faults:
+        faults += gaps(trial.alone, trial.examples) if trial.alone else []
+        faults += [] if answer else ["- It has no line that starts with `+`."]
+        # The tests find few kinds of mistake, so the assistant always reads its texts once.
+        if not faults and len(answers) > 1:
             break
-        prompt = next_prompt(first, answer, faults)
+        texts = samples(trial.alone, trial.examples) if trial.alone else ""
+        prompt = next_prompt(first, answer, faults, texts)
     return best.model, _report(before, best, best.rejected if best.taken else last.rejected, trial)
 
 
@@ -61,8 +73,8 @@ class _Trial:
     def __init__(self, model: Model, examples: Sequence[Example], context: Context) -> None:
         self.model, self.examples, self._registry = model, examples, context.registry
         self.draft = Draft(row_engine(model.engine))
-        # What the last answer's own sentences could not write.
-        self.own_gaps: list[str] = []
+        # The last answer's book, with no learned sentences.
+        self.alone: Model | None = None
 
     def attempt(self, answer: Sequence[str]) -> _Attempt:
         new = [line for line in answer if line not in self.draft.lines]
@@ -74,7 +86,7 @@ class _Trial:
         ):
             rejected |= faults
         taken = [line for line in kept if is_sentence(line) and line in new]
-        self.own_gaps = []
+        self.alone = None
         if not taken:
             return self.scored(self.model, [], rejected)
         noted = [
@@ -83,9 +95,11 @@ class _Trial:
         ]
         taken = [line for line in noted if is_sentence(line) and line not in self.draft.lines]
         alone, both = (self.scored(self._book(noted, k), taken, rejected) for k in (False, True))
-        self.own_gaps = gaps(alone.model, self.examples)
-        is_whole = alone.written >= both.written and alone.said >= _AS_FULL * both.said
-        return alone if is_whole else both
+        self.alone = alone.model
+        is_whole = (
+            alone.written >= _AS_FULL * both.written and alone.said >= _AS_FULL**2 * both.said
+        )
+        return alone._replace(is_whole=True) if is_whole else both
 
     def _book(self, answer: Sequence[str], keep_learned: bool) -> Model:
         text = "\n".join(self.draft.with_answer(answer, keep_learned))

@@ -9,6 +9,7 @@ import pytest
 import nlgkit
 from nlgkit.models.assistant import Command
 from nlgkit_phrasebook.assisting.rounds import assist
+from nlgkit_phrasebook.assisting.vetting import Vetter
 from nlgkit_phrasebook.book_file.reading import read_book
 from nlgkit_phrasebook.fingerprints import with_learned
 
@@ -76,7 +77,9 @@ def ask(written):
 
 
 def test_a_whole_book_replaces_the_learned_sentences(ask):
-    model, (doubts, rejected), (prompt,) = ask(f"Here it is:\n```text\n{OPENER}\n{MOOD}\n```\nBye!")
+    model, (doubts, rejected), (prompt, _) = ask(
+        f"Here it is:\n```text\n{OPENER}\n{MOOD}\n```\nBye!"
+    )
     assert model.generate(FALLEN) == "Teak fell to 3 from 9. Trade was brisk."
     assert "[cost" not in model.book() and not doubts and not rejected
     for part in ("## Syntax", ROWS[0]["text"], DRAFT.splitlines()[-1], "where now < was"):
@@ -114,6 +117,35 @@ def test_a_fault_is_rejected_and_sent_back(ask, lines, cause):
     assert lines.splitlines()[-1] not in model.book()
     model, _, prompts = ask(lines, f"{OPENER}\n{MOOD}")
     assert len(prompts) == 2 and model.generate(FALLEN).startswith("Teak fell")
+
+
+def test_it_reads_its_own_texts_once_and_may_correct_them(ask):
+    clumsy = f"{OPENER}\n{MOOD.replace('was', 'were')}"
+    model, _, prompts = ask(clumsy, f"{OPENER}\n{MOOD}")
+    assert "Trade were brisk." in prompts[1]
+    assert len(prompts) == 2 and model.generate(FALLEN).endswith("Trade was brisk.")
+    model, _, prompts = ask(clumsy, "OK")
+    assert len(prompts) == 2 and model.generate(FALLEN).endswith("Trade were brisk.")
+
+
+def test_learned_lines_do_not_write_the_odd_row_that_its_book_refuses(ask):
+    model, _, prompts = ask(f"{OPENER} [if now > 100]\n{MOOD}")
+    assert "[cost" not in model.book() and "Examples refused: 1." in prompts[1]
+
+
+def test_right_lines_that_few_examples_show_are_taken(written):
+    """The examples say "led" only of the hosts, and "40 minutes" only at times."""
+    book = "language en\ncolumn ours: required number\ncolumn theirs: required number\n"
+    book += "+ Hosts led {ours}-{theirs}. [if ours > theirs]\n"
+    book += "+ Guests led {theirs}-{ours}. [if ours < theirs]\n"
+    model, examples = written(book + "+ It was {ours}-{theirs} after 40 minutes.\n"), []
+    for n in range(10, 34):
+        ours, theirs = (3 * n + 50, n) if n % 2 else (n, 3 * n + 50)
+        text = f"Hosts led {ours}-{theirs}" if n % 2 else f"Guests were up {theirs}-{ours}"
+        text += " after 40 minutes." if n % 5 == 0 else "."
+        examples.append(nlgkit.Example("", text, model.records({"ours": ours, "theirs": theirs})))
+    vetter = Vetter(model.engine, examples)
+    assert [vetter.vet(each).fault for each in model.engine.book.templates] == [""] * 3
 
 
 def test_it_is_asked_three_times_at_most(ask):
@@ -155,10 +187,10 @@ def test_the_command_gets_the_prompt_that_phrases_prompt_prints(cli, train):
     train()
     printed = cli("phrases", "prompt", "m.nlg", "rows.csv").stdout
     Path("answer").write_text(OPENER.replace("fell", "slid") + "\n" + MOOD)
-    script = "import sys; open('sesame', 'wb').write(sys.stdin.buffer.read()); "
+    script = "import sys; open('sesame', 'ab').write(sys.stdin.buffer.read()); "
     result = train("--assistant", python(script + "print(open('answer').read())"))
     assert "no example that it fits has slid" in result.stdout
-    assert Path("sesame").read_text("utf-8") == printed
+    assert Path("sesame").read_text("utf-8").startswith(printed)
     assert nlgkit.load("m.nlg").generate(FALLEN).startswith("Teak slid")
     with zipfile.ZipFile("m.nlg") as saved:
         assert b"sesame" not in saved.read("model.json")
