@@ -10,6 +10,7 @@ from nlgkit.files import read_lines
 from nlgkit_record_format.domain import JAVA_BLEU_NOTE, RecordDomain
 from nlgkit_record_format.reader import CorpusEntry, RecordReader, find_triples
 from nlgkit_weathergov.close_numbers import adopt_close_numbers
+from nlgkit_weathergov.glossary import Forecasting
 
 _RELEASE = "https://cs.stanford.edu/~pliang/data/weather-data.zip"
 _RECORDS_EACH = 36
@@ -27,6 +28,7 @@ class WeatherGov(RecordDomain):
         "are in °F, wind in mph, and sky cover and precipitation in percent. SChc is a slight "
         "chance, Chc a chance, Lkly likely and Def definite. A forecast need not say everything."
     )
+    glossary = Forecasting()
     sample = Path(__file__).parent / "sample"
     downloads = (RemoteFile("weather-data.zip", _RELEASE, None),)
     published = (

@@ -13,6 +13,7 @@ from nlgkit.data.dataset import Dataset, Fold, Gold, Schema, hold_out
 from nlgkit.data.sequences import batched
 from nlgkit.errors import InputError, UnsupportedError
 from nlgkit.files import UTF8, parse_json, read_lines
+from nlgkit.glossary import Glossary
 from nlgkit.interfaces.options import NoOptions
 from nlgkit.records import Record, from_json, leaves, spell
 
@@ -99,6 +100,8 @@ class Domain(ABC):
     curve_panels: tuple[tuple[str, str], ...] = ()
     # Whether to check the texts of a learner that has `nlgkit.raw_option`.
     guarded = False
+    # What its texts' words mean, and what they must say, where the examples are too noisy to tell.
+    glossary: Glossary | None = None
     # The learner whose parser scores `meaning_kept`, and its options. It needs gold meanings.
     reader: tuple[str, Mapping[str, object]] | None = None
 

@@ -11,6 +11,7 @@ from attrs import field, frozen
 from nlgkit.check import Verdict
 from nlgkit.data.dataset import Dataset, Example, Schema
 from nlgkit.errors import UnsupportedError
+from nlgkit.glossary import Glossary
 from nlgkit.interfaces.options import NoOptions, checked_seed
 from nlgkit.interfaces.registry import Registry
 from nlgkit.records import Record, Value
@@ -106,6 +107,16 @@ class Verifier(Protocol):
 
 
 @runtime_checkable
+class Glossed(Protocol):
+    """An engine that learned with its domain's glossary, and needs it again after loading."""
+
+    def with_glossary(self, glossary: Glossary) -> Engine: ...
+
+    def keeps_to_glossary(self) -> bool:
+        """Whether, with its options, it gives only texts that the glossary has checked."""
+
+
+@runtime_checkable
 class Written(Protocol):
     """An engine that is a book: lines of text that a user can edit. They are numbered from 1."""
 
@@ -146,6 +157,8 @@ class Context:
     registry: Registry = field(factory=Registry)
     seed: int = field(default=0, converter=checked_seed)
     progress: Progress | None = None
+    # The domain's, if it has one.
+    glossary: Glossary | None = None
 
     def track(self, steps: Sequence[T], task: str) -> Iterable[T]:
         """Iterate over `steps`, reporting progress."""

@@ -29,6 +29,7 @@ from nlgkit.interfaces.domain import Domain
 from nlgkit.interfaces.learner import (
     Engine,
     Generation,
+    Glossed,
     Parser,
     Realiser,
     Section,
@@ -353,6 +354,8 @@ def _build(
             engine = learner.read_book(lines, None, settings, registry)
         else:
             engine = learner.load(content["engine"], schema, settings, registry)
+        if isinstance(engine, Glossed) and (glossary := registry.domain(domain).glossary):
+            engine = engine.with_glossary(glossary)
         selection = None
         if selector := content.get("selector"):
             probabilities = {k: float(p) for k, p in content["probabilities"].items()}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from nlgkit.data.dataset import Dataset, Gold, Scope
 from nlgkit.data.frames import as_rows
@@ -61,6 +61,7 @@ class Recipe:
         registry = context.registry
         self.check(dataset, registry)
         seen = gold.disambiguate(dataset) if self.needs_gold(registry) else dataset
+        context = evolve(context, glossary=registry.domain(self.domain).glossary)
         training = registry.learner(self.learner).train(seen, self.options, context)
         selection = None
         if dataset.schema.scope is Scope.ONE and dataset.events:

@@ -7,24 +7,24 @@ input and shares most n-grams with theirs is chosen (minimum Bayes risk).
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import chain, islice, pairwise
-from typing import Any, NamedTuple
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from attrs import asdict, evolve, frozen
 
-from nlgkit import Generation, Language, Section, State
+from nlgkit import Generation, Language, Section, Span, State
 from nlgkit.errors import CannotSayError, InputError
 from nlgkit.records import Number, Record
 from nlgkit_phrasebook.book import Book, Phrase, Slot
 from nlgkit_phrasebook.engine import BookEngine, named_columns
 from nlgkit_phrasebook.formats.filters import read_filters
 from nlgkit_phrasebook.options import Options
-from nlgkit_phrasebook.planning import Node, Piece, Planner, Said, Situation
-from nlgkit_phrasebook.rows import Row
+from nlgkit_phrasebook.planning import Node, Planner, Said, Situation
 from nlgkit_phrasebook.selection.inputs import Floats, field_of, pooled, pools, type_of, vector_of
+from nlgkit_phrasebook.selection.passages import Candidate, Case, Sentence, attempts, meets
 from nlgkit_phrasebook.selection.trees import Indices, Neighbours, Trees
 from nlgkit_phrasebook.settings import CANDIDATES, GRAM_PRICE, NEAR, STRICT_GRAM_PRICE, VOTERS
 from nlgkit_phrasebook.tokens import keys_of
@@ -77,19 +77,6 @@ class Statistics:
     numbers: dict[str, Numbers]
 
 
-class _Sentence(NamedTuple):
-    pieces: tuple[Piece, ...]
-    texts: dict[Slot, str]
-    says: frozenset[str]
-
-
-class _Candidate(NamedTuple):
-    # How many of the user's requirements it meets, and how near it is to the consensus.
-    met: int
-    score: float
-    sentences: list[_Sentence]
-
-
 class SelectingEngine(BookEngine):
     def __init__(
         self, book: Book, language: Language, options: Options, statistics: Statistics
@@ -111,7 +98,12 @@ class SelectingEngine(BookEngine):
         ]
         numbers = {name: Numbers(**each) for name, each in state["numbers"].items()}
         columns = [(name, label) for name, label in state["columns"]]
-        return cls(book, language, options, Statistics(columns, topics, numbers))
+        engine = SelectingEngine(book, language, options, Statistics(columns, topics, numbers))
+        if "glossed" not in state:
+            return engine
+        from nlgkit_phrasebook.selection.glossed import GlossedEngine
+
+        return GlossedEngine.of(engine, state["glossed"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.book, self.language, self.options, self.statistics)
@@ -141,43 +133,26 @@ class SelectingEngine(BookEngine):
         return [Section("Numbers", ("field", "rule"), rules), *super().describe()]
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
-        row, places = self.filler.row(records, self.ignored)
-        places |= {pool: places[names[0]] for pool, names in pools(tuple(row)).items()}
-        row = {name: value for name, value in pooled(row).items() if name not in self.ignored}
-        texts = {
-            name: self.filler.texts(name, row[name]) for name in row.keys() & self.filler.slots
-        }
-        unwritable = frozenset(s for own in texts.values() for s, text in own.items() if not text)
-        failed = self.checklist.failed(row)
-        situation = Situation(failed, self._planner.mask(list(row)), 0, 0, unwritable)
-        due = self._due(row)
-        ranked = self._choose(row, situation, due)
-        types = set(map(type_of, row))
+        case = self._case(records)
+        types = set(map(type_of, case.row))
         found: dict[str, Generation] = {}
         problem = "No learned sentence truly says any of these records here."
-        for attempt, chosen in enumerate(islice(_combinations(ranked), 2 * n + CANDIDATES)):
+        ranked = self._choose(case, partial(self._fill, case), {})
+        for attempt, chosen in enumerate(attempts(ranked, n)):
             sentences = [each for candidate in chosen for each in candidate.sentences]
             said = {name for each in sentences for name in each.says}
             topics = zip(self.statistics.topics, chosen, strict=True)
             unsaid = [t.type for t, own in topics if t.type in types and not own.sentences]
-            unsaid += [min(names) for names in due if names.isdisjoint(map(field_of, said))]
+            unsaid += case.unsaid(sentences)
             if unsaid and not self.options.partial:
                 if attempt:
                     continue
                 raise CannotSayError(f"No learned sentence truly says {', '.join(unsaid)} here.")
-            # Slots are filled in the order in which they stand.
-            values = (s.texts[p] for s in sentences for p in s.pieces if isinstance(p, Slot))
-            text, spans = write(
-                [each.pieces for each in sentences],
-                lambda _, values=values: next(values),  # type: ignore[misc]
-                places,
-                self.language,
-                capitals=self.book.capitals,
-                space=self.book.space,
-            )
+            text, spans = self._write(sentences, case)
             if self.options.strict:
-                forms = {name: filter(None, texts.get(name, {}).values()) for name in said}
-                if not (verdict := self.checker.check(text, forms, sorted(said), failed)).ok:
+                forms = {name: filter(None, case.texts.get(name, {}).values()) for name in said}
+                verdict = self.checker.check(text, forms, sorted(said), case.situation.failed)
+                if not verdict.ok:
                     problem = f"The text for these records fails the check: it {verdict}."
                     continue
             if said:
@@ -188,40 +163,66 @@ class SelectingEngine(BookEngine):
             raise CannotSayError(problem)
         return list(found.values())
 
-    def _due(self, row: Row) -> list[set[str]]:
-        """Sets of fields, one of which must be said: a required type needs any of its fields."""
+    def _case(self, records: Sequence[Record]) -> Case:
+        row, places = self.filler.row(records, self.ignored)
+        places |= {pool: places[names[0]] for pool, names in pools(tuple(row)).items()}
+        row = {name: value for name, value in pooled(row).items() if name not in self.ignored}
+        texts = {
+            name: self.filler.texts(name, row[name]) for name in row.keys() & self.filler.slots
+        }
+        unwritable = frozenset(s for own in texts.values() for s, text in own.items() if not text)
+        failed = self.checklist.failed(row)
+        situation = Situation(failed, self._planner.mask(list(row)), 0, 0, unwritable)
         due: dict[tuple[str, str], set[str]] = defaultdict(set)
         for wanted, names in self._wanted.items():
             for name in sorted(names & row.keys()):
                 due[wanted, type_of(name)].add(field_of(name))
-        return list(due.values())
+        return Case(records, row, places, texts, situation, list(due.values()))
+
+    def _write(
+        self, sentences: Sequence[Sentence], case: Case | None = None
+    ) -> tuple[str, tuple[Span, ...]]:
+        # Slots are filled in the order in which they stand.
+        values = (s.texts[p] for s in sentences for p in s.pieces if isinstance(p, Slot))
+        return write(
+            [each.pieces for each in sentences],
+            lambda _: next(values),
+            case.places if case else {},
+            self.language,
+            capitals=self.book.capitals,
+            space=self.book.space,
+        )
 
     def _choose(
-        self, row: Row, situation: Situation, due: list[set[str]]
-    ) -> list[list[_Candidate]]:
-        """Each topic's true passages, the best first."""
-        vector, ranked, copied = vector_of(row, self._entries), [], set[str]()
-        for topic in self.statistics.topics:
-            if topic.type and not due and topic.type not in map(type_of, row):
-                ranked.append([_Candidate(0, 0, [])])
+        self,
+        case: Case,
+        fill: Callable[[Neighbours, int], Sentence | None],
+        owed: Mapping[int, list[set[str]]],
+    ) -> list[list[Candidate]]:
+        """Each topic's true passages, the best first. `owed` is what is due from one topic."""
+        vector, ranked, due = vector_of(case.row, self._entries), [], case.due
+        written: list[Sentence] = []
+        for at, topic in enumerate(self.statistics.topics):
+            due = [own for own in [*due, *owed.get(at, ())] if not meets(written, own)]
+            if topic.type and not due and topic.type not in map(type_of, case.row):
+                ranked.append([Candidate(0, 0, [])])
                 continue
             neighbours = topic.trees.neighbours(vector)
             # Two figures for one record, its mean and its peak, would read as a contradiction.
-            barred = set() if topic.type else copied
-            fill = cache(partial(self._fill, row, situation, neighbours, barred))
-            ranked.append(self._rank(topic, neighbours, fill, due))
-            best = ranked[-1][0].sentences
-            copied |= {type_of(slot.name) for each in best for slot in each.texts}
-            due = [own for own in due if not _meets(best, own)]
+            barred = set() if topic.type else {type_of(s.name) for e in written for s in e.texts}
+            allowed = cache(partial(_unless_copying, barred, partial(fill, neighbours)))
+            ranked.append(self._rank(topic, neighbours, allowed, due))
+            written += ranked[-1][0].sentences
+            due = [own for own in due if own in case.due]
         return ranked
 
     def _rank(
         self,
         topic: Topic,
         neighbours: Neighbours,
-        fill: Callable[[int], _Sentence | None],
+        fill: Callable[[int], Sentence | None],
         due: list[set[str]],
-    ) -> list[_Candidate]:
+    ) -> list[Candidate]:
         shares = np.bincount(topic.chosen[neighbours.members], neighbours.weights)
         voted = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), VOTERS)]
         expected: dict[object, float] = defaultdict(float)
@@ -230,32 +231,33 @@ class SelectingEngine(BookEngine):
             for gram in self._grams(topic.passages[at]):
                 expected[gram] += share
         price = STRICT_GRAM_PRICE if self.options.strict else GRAM_PRICE
-        found: dict[Passage, _Candidate] = {}
+        found: dict[Passage, Candidate] = {}
+        most = 0
         for passage in chain((topic.passages[at] for at in voted), topic.passages):
             true = {number: each for number in passage if (each := fill(number))}
             if tuple(true) in found or (topic.type and not true):
                 continue
-            met = sum(_meets(true.values(), own) for own in due)
-            if len(found) < CANDIDATES or met:
+            met = sum(meets(true.values(), own) for own in due)
+            if len(found) < CANDIDATES or met > most:
+                most = max(most, met)
                 score = sum(expected.get(gram, 0) - price for gram in self._grams(tuple(true)))
-                found[tuple(true)] = _Candidate(met, score, list(true.values()))
-            elif not due:
+                found[tuple(true)] = Candidate(met, score, list(true.values()))
+            if len(found) >= CANDIDATES and most == len(due):
                 break
         ranked = sorted(found.values(), key=lambda each: (-each.met, -each.score))
-        return [each for each in ranked if each.met == ranked[0].met] or [_Candidate(0, 0, [])]
+        return [each for each in ranked if each.met == most] or [Candidate(0, 0, [])]
 
-    def _fill(
-        self, row: Row, situation: Situation, neighbours: Neighbours, barred: set[str], number: int
-    ) -> _Sentence | None:
-        """A template with its values, unless it is deleted, false, or copies a barred type."""
+    def _fill(self, case: Case, neighbours: Neighbours, number: int) -> Sentence | None:
+        """A template with its values, unless it is deleted or false."""
         if number not in self._phrases:
             return None
-        if not (forms := self._planner.forms(self._node(number, self.options.strict), situation)):
+        node = self._node(number, self.options.strict)
+        if not (forms := self._planner.forms(node, case.situation)):
             return None
         slots = [piece for piece in forms[0].pieces if isinstance(piece, Slot)]
         texts = {}
         for slot in slots:
-            value, known = row[slot.name], self.statistics.numbers.get(slot.name)
+            value, known = case.row[slot.name], self.statistics.numbers.get(slot.name)
             if known and isinstance(value, Number) and not self.options.strict:
                 value = Number.of(known.guess(value.value, _step(self.book, slot), neighbours))
             # A wind of 2 is not "around 0".
@@ -267,10 +269,10 @@ class SelectingEngine(BookEngine):
             texts[a] == texts[b] and type_of(a.name) == type_of(b.name) and not b.again
             for a, b in pairwise(slots)
         )
-        if twice or not all(texts.values()) or barred & {type_of(s.name) for s in slots}:
+        if twice or not all(texts.values()):
             return None
         said = (name for p in forms[0].pieces if isinstance(p, Said) for name in p.names)
-        return _Sentence(forms[0].pieces, texts, frozenset(said) | {each.name for each in slots})
+        return Sentence(forms[0].pieces, texts, frozenset(said) | {each.name for each in slots})
 
     def _find_grams(self, passage: Passage) -> list[object]:
         """A passage's n-grams, each with the count of its earlier uses."""
@@ -290,14 +292,12 @@ def _step(book: Book, slot: Slot) -> float:
     return float(read_filters(book.format_of(slot)).get("round", 0))
 
 
-def _meets(sentences: Iterable[_Sentence], fields: set[str]) -> bool:
-    return any(field_of(name) in fields for each in sentences for name in each.says)
-
-
-def _combinations(ranked: list[list[_Candidate]]) -> Iterator[list[_Candidate]]:
-    """The best passages, and then the same with one passage changed, the least loss first."""
-    best = [own[0] for own in ranked]
-    yield best
-    changes = ((at, each) for at, own in enumerate(ranked) for each in own[1:])
-    for at, each in sorted(changes, key=lambda change: best[change[0]].score - change[1].score):
-        yield [*best[:at], each, *best[at + 1 :]]
+def _unless_copying(
+    barred: set[str], fill: Callable[[int], Sentence | None], number: int
+) -> Sentence | None:
+    sentence = fill(number)
+    return (
+        sentence
+        if sentence and barred.isdisjoint(type_of(s.name) for s in sentence.texts)
+        else None
+    )

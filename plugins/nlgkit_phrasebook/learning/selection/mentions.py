@@ -84,7 +84,7 @@ def mark_names(text: list[Sentence], names: Row, language: Language) -> list[Sen
     return list(map(tuple, marked))
 
 
-def _numbers(sentence: Sentence) -> Iterator[tuple[int, float, tuple[object, ...]]]:
+def numbers_in(sentence: Sentence) -> Iterator[tuple[int, float, tuple[object, ...]]]:
     """Each number's index, its value, and its place: the two tokens on either side."""
     values = {
         at: number.value
@@ -97,11 +97,13 @@ def _numbers(sentence: Sentence) -> Iterator[tuple[int, float, tuple[object, ...
         yield at, value, (*keys[max(0, at - 2) : at], "", *keys[at + 1 : at + 3])
 
 
-def mark_numbers(texts: Texts, values: dict[str, Floats]) -> tuple[Texts, dict[str, Numbers]]:
-    """Make each number a slot for the field that best tracks the numbers in its place."""
+def mark_numbers(
+    texts: Texts, values: dict[str, Floats], known: Mapping[tuple[object, ...], str]
+) -> tuple[Texts, dict[str, Numbers]]:
+    """Make each number a slot for the field that is `known` for its place, or best tracks it."""
     places: dict[tuple[object, ...], list[tuple[int, float]]] = defaultdict(list)
     for sentence, uses in uses_of(texts).items():
-        for _, value, place in _numbers(sentence):
+        for _, value, place in numbers_in(sentence):
             places[place] += [(use, value) for use in uses]
     names, table = list(values), np.array(list(values.values()))
     written = {name: np.full(len(texts), np.nan, np.float32) for name in names}
@@ -111,16 +113,17 @@ def mark_numbers(texts: Texts, values: dict[str, Floats]) -> tuple[Texts, dict[s
         spread = np.abs(numbers - np.median(numbers)).mean()
         # Capped, so that a few wild texts do not decide.
         costs = np.minimum(np.abs(table[:, users] - numbers), 3 * spread + 1).mean(axis=1)
-        best = int(costs.argmin())
+        given = known.get(place) in values
+        best = names.index(known[place]) if given else int(costs.argmin())
         # It must beat a constant guess, and by more where few numbers could fit by chance.
-        if costs[best] < (1 - np.sqrt(STRONG / len(cases)) / 2) * spread:
+        if given or costs[best] < (1 - np.sqrt(STRONG / len(cases)) / 2) * spread:
             fields[place] = names[best]
             written[names[best]][users] = np.where(table[best, users] > MISSING, numbers, np.nan)
     found = {name: Numbers(values[name], written[name]) for name in sorted(set(fields.values()))}
     steps = {name: _steps(each) for name, each in found.items()}
 
     def rewrite(sentence: Sentence) -> Sentence:
-        own = {at: (fields[place], n) for at, n, place in _numbers(sentence) if place in fields}
+        own = {at: (fields[place], n) for at, n, place in numbers_in(sentence) if place in fields}
         tokens = list(sentence)
         for at, (name, _) in own.items():
             # A sentence rounds all its numbers alike: "5 to 10", or "6 to 10".
@@ -154,10 +157,16 @@ def _steps(numbers: Numbers) -> list[float]:
     return steps
 
 
-def mark_codes(texts: Texts, rows: Sequence[Row], columns: Mapping[object, str]) -> Texts:
+def mark_codes(
+    texts: Texts,
+    rows: Sequence[Row],
+    columns: Mapping[object, str],
+    known: Mapping[str, Mapping[str, str]],
+) -> Texts:
     """Make a choice of the words for a code, such as "southwest" for `SW`.
 
-    `columns` gives the column that each such word is tied to.
+    `columns` gives the column that each such word is tied to. `known` has the words of some
+    columns' codes, which need not be learned.
     """
 
     def runs(sentence: Sentence) -> list[tuple[str, Sentence]]:
@@ -174,7 +183,9 @@ def mark_codes(texts: Texts, rows: Sequence[Row], columns: Mapping[object, str])
                 counts[name].update(
                     (label_of(rows[n][name]), words) for n in uses if name in rows[n]
                 )
-    choices = {name: _choice(name, own) for name, own in counts.items()}
+    choices = {
+        name: _choice(name, known.get(name) or _wording(own)) for name, own in counts.items()
+    }
 
     def rewrite(sentence: Sentence) -> Sentence:
         marked = ([_merged(run, choices[n])] if n else run for n, run in runs(sentence))
@@ -183,7 +194,12 @@ def mark_codes(texts: Texts, rows: Sequence[Row], columns: Mapping[object, str])
     return _rewritten(texts, rewrite)
 
 
-def _choice(name: str, counts: Counter[tuple[str, str]]) -> Choice:
+def _choice(name: str, wording: Mapping[str, str]) -> Choice:
+    branches = (Phrase((w,), (has_value(name, label_of(c)),), (name,)) for c, w in wording.items())
+    return Choice(tuple(branches))
+
+
+def _wording(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     """Codes compete for words: each wording goes to one code, for the best fit over all."""
     labels = [label for label, _ in Counter(label for label, _ in counts.elements()).most_common()]
     wordings = sorted({words for _, words in counts})
@@ -193,8 +209,7 @@ def _choice(name: str, counts: Counter[tuple[str, str]]) -> Choice:
     fit = table * np.log(np.maximum(table / expected, 1))
     fit *= [[ABBREVIATED if _abbreviates(c, w.casefold()) else 1 for w in wordings] for c in labels]
     pairs = zip(*linear_sum_assignment(np.sqrt(fit), maximize=True), strict=True)
-    chosen = {labels[code]: wordings[words] for code, words in pairs if fit[code, words] >= WEAK}
-    return Choice(tuple(Phrase((w,), (has_value(name, c),), (name,)) for c, w in chosen.items()))
+    return {labels[code]: wordings[words] for code, words in pairs if fit[code, words] >= WEAK}
 
 
 def _abbreviates(code: str, words: str) -> bool:

@@ -10,17 +10,19 @@ import numpy as np
 from attrs import evolve
 
 from nlgkit import Context, Example, Language
+from nlgkit.glossary import Glossary
 from nlgkit.records import Number, String
 from nlgkit.text import is_unspaced
 from nlgkit_phrasebook.book import Book, Column, Phrase, Template
 from nlgkit_phrasebook.learning.evidence import Evidence, bits
-from nlgkit_phrasebook.learning.selection import mentions
+from nlgkit_phrasebook.learning.selection import glossed, mentions
 from nlgkit_phrasebook.learning.selection.sentences import Words, slot_names
 from nlgkit_phrasebook.learning.selection.trees import grow_trees
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.options import Options
 from nlgkit_phrasebook.rows import Layout, Row
 from nlgkit_phrasebook.selection.engine import Passage, SelectingEngine, Statistics, Topic
+from nlgkit_phrasebook.selection.glossed import GlossedEngine
 from nlgkit_phrasebook.selection.inputs import (
     NUMERIC,
     STRICT,
@@ -64,18 +66,24 @@ def learn_topics(
     table = np.array([vector_of(row, index) for row in rows])[:, :-1]
 
     texts = [mentions.sentences_of(each.text, language) for each in examples]
+    glossary = (
+        context.glossary if context.glossary and glossed.fits(context.glossary, texts) else None
+    )
     names = {n for row in evidence.rows for n, value in row.items() if isinstance(value, String)}
     names |= {name for name, own in labels.items() if len(own) > min(MOST_CODES, len(rows) / 2)}
     for at, row in enumerate(rows if names else ()):
         copied = {name: value for name, value in row.items() if name in names}
         texts[at] = mentions.mark_names(texts[at], copied, language)
     values = {name: table[:, at] for (name, label), at in index.items() if label == NUMERIC}
-    texts, numbers = mentions.mark_numbers(texts, values)
+    known = glossed.number_fields(glossary, texts) if glossary else {}
+    texts, numbers = mentions.mark_numbers(texts, values, known)
     words = Words([texts[n] for n in sample], evidence)
-    texts = mentions.mark_codes(texts, rows, words.codes)
-    phrases, numbered = _phrases(texts, words, Evidence(rows, evidence.lexicon))
+    given = {n: own for n, own in glossary.codes.items() if n in labels} if glossary else {}
+    coded = {word: name for word, name in words.codes.items() if name not in given}
+    texts = mentions.mark_codes(texts, rows, coded | glossed.code_columns(given), given)
+    phrases, numbered = _phrases(texts, words, Evidence(rows, evidence.lexicon), glossary)
     plans = [[numbered[each] for each in text if each in numbered] for text in texts]
-    phrases = _without_asides(phrases, plans)
+    phrases = phrases if glossary else _without_asides(phrases, plans)
 
     topics = []
     for kind, passages in context.track(_topics(plans, phrases), "Growing trees"):
@@ -104,9 +112,10 @@ def learn_topics(
         example.id: frozenset(_alignment(example, text, says))
         for example, text in zip(examples, texts, strict=True)
     }
-    return SelectingEngine(
-        book, language, options, Statistics(columns, topics, numbers)
-    ), alignments
+    statistics = Statistics(columns, topics, numbers)
+    if glossary:
+        return GlossedEngine(book, language, options, statistics, glossary=glossary), alignments
+    return SelectingEngine(book, language, options, statistics), alignments
 
 
 def _says(phrase: Phrase) -> list[str]:
@@ -124,7 +133,7 @@ def _columns(rows: Sequence[Row]) -> dict[str, Column]:
 
 
 def _phrases(
-    texts: mentions.Texts, words: Words, everything: Evidence
+    texts: mentions.Texts, words: Words, everything: Evidence, glossary: Glossary | None
 ) -> tuple[list[Phrase], dict[mentions.Sentence, int]]:
     """The commonest sentences as phrases, and the number of each sentence that is kept."""
     uses, alike = mentions.uses_of(texts), defaultdict(list)
@@ -134,9 +143,18 @@ def _phrases(
     phrases, numbered = [], {}
     for number, own in enumerate(groups[:MOST_TEMPLATES]):
         numbered.update(dict.fromkeys(own, number))
-        parts = mentions.parts_of(max(own, key=lambda s: len(uses[s])), everything.lexicon.language)
-        phrases.append(words.phrase(parts, bits(n for s in own for n in uses[s]), everything))
+        usual = max(own, key=lambda sentence: len(uses[sentence]))
+        parts = mentions.parts_of(usual, everything.lexicon.language)
+        if glossary and not (reading := glossed.reading_of(usual, glossary)).unread:
+            phrases.append(glossed.read_phrase(parts, reading, everything))
+        else:
+            phrase = words.phrase(parts, bits(n for s in own for n in uses[s]), everything)
+            phrases.append(_unbacked(phrase) if glossary else phrase)
     return phrases, numbered
+
+
+def _unbacked(phrase: Phrase) -> Phrase:
+    return evolve(phrase, conditions=ordered([*phrase.conditions, UNBACKED]))
 
 
 def _without_asides(phrases: list[Phrase], plans: list[list[int]]) -> list[Phrase]:
@@ -152,9 +170,7 @@ def _without_asides(phrases: list[Phrase], plans: list[list[int]]) -> list[Phras
             balance[number] += -1 if said & types[number] else 1
             said |= types[number]
     return [
-        evolve(each, conditions=ordered([*each.conditions, UNBACKED]))
-        if balance[number] < 0 and not slot_names(each.parts)
-        else each
+        _unbacked(each) if balance[number] < 0 and not slot_names(each.parts) else each
         for number, each in enumerate(phrases)
     ]
 
