@@ -44,6 +44,7 @@ from nlgkit.interfaces.selector import Selector
 from nlgkit.limits import MAX_TEXT_CHARACTERS, MAX_VARIANTS, check_limit
 from nlgkit.models.gaps import Gap, choose_gaps
 from nlgkit.models.guard import Guard
+from nlgkit.models.mending import mended
 from nlgkit.records import Record, Value
 from nlgkit.storage.book_file import (
     DAMAGED,
@@ -197,6 +198,13 @@ class Model:
             digest = zlib.crc32(f"{seed} {' '.join(map(str, records))}".encode(errors="replace"))
             best.insert(0, best.pop(digest % min(len(best), _VARIED)))
         return best[:n]
+
+    def realise_checked(self, records: tuple[Record, ...]) -> Generation:
+        """The best text as the domain's glossary mends it, whichever learner wrote it."""
+        (best,) = self.realise(records)
+        checked = isinstance(self.engine, Glossed) and self.engine.keeps_to_glossary()
+        glossary = self.domain.glossary
+        return mended(best, records, glossary) if glossary and not checked else best
 
     def check(self, row: Any, text: str) -> Verdict:
         """What is wrong with a text about a row, whoever wrote it."""

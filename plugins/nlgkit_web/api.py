@@ -42,7 +42,7 @@ class ForecastRequest(Body):
     """Either a service's saved `response`, or a place to ask `service` about."""
 
     response: Any = None
-    timezone: str | None = Field(None, description="For a saved response: America/Chicago.")
+    timezone: str | None = Field(None, description="If a response has none: America/Chicago.")
     service: Literal["nws", "open-meteo"] = "nws"
     latitude: float | None = None
     longitude: float | None = None
@@ -83,6 +83,8 @@ class Parsed(BaseModel):
 
 class Period(Outcome):
     name: str
+    date: str
+    place: str
     start: str
     end: str
     lacking: list[str] = Field(description="The record types that the service did not give.")

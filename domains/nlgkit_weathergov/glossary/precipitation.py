@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from nlgkit.glossary import Term, Values
 from nlgkit.text import capitalise
@@ -50,6 +51,7 @@ def _level(code: object) -> int:
     return _CODES.index(code) if code in _CODES else 0
 
 
+@lru_cache(maxsize=8)
 def _levels(values: Values) -> dict[str, int]:
     """Each kind's strongest chance in any part of the period: dry hours do not outvote it."""
     return {kind: max(map(_level, values.each(f"{kind}.mode")), default=0) for kind in KINDS}
@@ -99,8 +101,9 @@ def _is_telling(values: Values, _: object = None) -> bool:
 def _falls(values: Values, name: str, match: re.Match[str]) -> bool:
     """Whether the records rule this kind out, or make it less likely, on the other side."""
     levels = {hours: _level(code) for hours, code in by_hours(values, name).items()}
-    # The parts overlap. The shortest one that holds an hour knows it best.
-    hourly = {h: levels[own] for own in sorted(levels, key=len, reverse=True) for h in own}
+    # The parts overlap. The shortest one that holds an hour knows it best, and of two, the drier.
+    parts = sorted(levels, key=lambda hours: (len(hours), levels[hours]), reverse=True)
+    hourly = {hour: levels[hours] for hours in parts for hour in hours}
     least = max(levels.values(), default=0) if match["mainly"] else _SLIGHT
     if not (wet := [hour for hour, level in hourly.items() if level >= least]):
         return False
@@ -136,10 +139,8 @@ def plain(values: Values, types: Collection[str]) -> Iterator[str]:
             continue
         before, after = next(words for words, own in _HEDGES.items() if own == level)
         if _is_understated(level, values):
-            before, numbered = (
-                f"{'an' if percent == 80 else 'a'} {percent:g} percent chance of ",
-                True,
-            )
+            article = "an" if percent == 80 else "a"
+            before, numbered = f"{article} {percent:g} percent chance of ", True
         yield capitalise(f"{before}{_listed(kinds)}{after}.")
     if "precipPotential" in types and not numbered:
         yield f"Chance of precipitation is {percent:g}%."

@@ -23,7 +23,15 @@ from nlgkit_phrasebook.engine import BookEngine, named_columns
 from nlgkit_phrasebook.formats.filters import read_filters
 from nlgkit_phrasebook.options import Options
 from nlgkit_phrasebook.planning import Node, Planner, Said, Situation
-from nlgkit_phrasebook.selection.inputs import Floats, field_of, pooled, pools, type_of, vector_of
+from nlgkit_phrasebook.selection.inputs import (
+    UNBACKED,
+    Floats,
+    field_of,
+    pooled,
+    pools,
+    type_of,
+    vector_of,
+)
 from nlgkit_phrasebook.selection.passages import Candidate, Case, Sentence, attempts, meets
 from nlgkit_phrasebook.selection.trees import Indices, Neighbours, Trees
 from nlgkit_phrasebook.settings import CANDIDATES, GRAM_PRICE, NEAR, STRICT_GRAM_PRICE, VOTERS
@@ -88,6 +96,7 @@ class SelectingEngine(BookEngine):
         self._phrases = {each.number: each.phrase for each in book.templates}
         self._planner = Planner(evolve(book, templates=()), self.checklist)
         self._node = cache(self._compile)
+        self._usable = cache(self._find_usable)
         self._grams = lru_cache(maxsize=1 << 13)(self._find_grams)
 
     @classmethod
@@ -233,19 +242,19 @@ class SelectingEngine(BookEngine):
         price = STRICT_GRAM_PRICE if self.options.strict else GRAM_PRICE
         found: dict[Passage, Candidate] = {}
         most = 0
-        for passage in chain((topic.passages[at] for at in voted), topic.passages):
+        for passage in chain((topic.passages[at] for at in voted), self._usable(topic)):
             true = {number: each for number in passage if (each := fill(number))}
             if tuple(true) in found or (topic.type and not true):
                 continue
             met = sum(meets(true.values(), own) for own in due)
-            if len(found) < CANDIDATES or met > most:
-                most = max(most, met)
+            if met > most:
+                found, most = {}, met
+            if met == most and len(found) < CANDIDATES:
                 score = sum(expected.get(gram, 0) - price for gram in self._grams(tuple(true)))
                 found[tuple(true)] = Candidate(met, score, list(true.values()))
             if len(found) >= CANDIDATES and most == len(due):
                 break
-        ranked = sorted(found.values(), key=lambda each: (-each.met, -each.score))
-        return [each for each in ranked if each.met == most] or [Candidate(0, 0, [])]
+        return sorted(found.values(), key=lambda each: -each.score) or [Candidate(0, 0, [])]
 
     def _fill(self, case: Case, neighbours: Neighbours, number: int) -> Sentence | None:
         """A template with its values, unless it is deleted or false."""
@@ -274,6 +283,13 @@ class SelectingEngine(BookEngine):
         said = (name for p in forms[0].pieces if isinstance(p, Said) for name in p.names)
         return Sentence(forms[0].pieces, texts, frozenset(said) | {each.name for each in slots})
 
+    def _find_usable(self, topic: Topic) -> list[Passage]:
+        """Its passages, less the sentences that no input can have."""
+        if not self.options.strict:
+            return topic.passages
+        backed = {n for n, phrase in self._phrases.items() if UNBACKED not in phrase.conditions}
+        return list(dict.fromkeys(tuple(n for n in own if n in backed) for own in topic.passages))
+
     def _find_grams(self, passage: Passage) -> list[object]:
         """A passage's n-grams, each with the count of its earlier uses."""
         keys = [
@@ -296,8 +312,5 @@ def _unless_copying(
     barred: set[str], fill: Callable[[int], Sentence | None], number: int
 ) -> Sentence | None:
     sentence = fill(number)
-    return (
-        sentence
-        if sentence and barred.isdisjoint(type_of(s.name) for s in sentence.texts)
-        else None
-    )
+    copies = sentence and any(type_of(slot.name) in barred for slot in sentence.texts)
+    return None if copies else sentence

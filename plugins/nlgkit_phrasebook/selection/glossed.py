@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from nlgkit import Generation, Language, State
+from nlgkit.check import Verdict
 from nlgkit.errors import CannotSayError
 from nlgkit.glossary import Glossary, Reading, Values
 from nlgkit.records import Record
 from nlgkit_phrasebook.book import Book, Slot
-from nlgkit_phrasebook.book_file import read_book, write_book
+from nlgkit_phrasebook.book_file.reading import read_book
+from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.options import Options
 from nlgkit_phrasebook.planning import Piece, Said
 from nlgkit_phrasebook.selection.engine import SelectingEngine, Statistics
@@ -62,6 +64,10 @@ class GlossedEngine(SelectingEngine):
         learned = self._learned or self.book
         return GlossedEngine(book, language, self.options, self.statistics, learned, self._glossary)
 
+    def check(self, records: Sequence[Record], text: str) -> Verdict:
+        assert self._glossary
+        return self._glossary.check(records, text)
+
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         if not self.options.strict:
             return super().realise(records, n)
@@ -106,8 +112,10 @@ class GlossedEngine(SelectingEngine):
 
     @cached_property
     def _original(self) -> GlossedEngine | None:
+        if not self._learned:
+            return None
         settings = self.language, self.options, self.statistics
-        return self._learned and GlossedEngine(self._learned, *settings, glossary=self._glossary)
+        return GlossedEngine(self._learned, *settings, glossary=self._glossary)
 
     def _true(
         self, glossary: Glossary, values: Values, case: Case, neighbours: Neighbours, number: int
@@ -117,9 +125,8 @@ class GlossedEngine(SelectingEngine):
         reading = self._read(glossary, sentence.pieces, tuple(sentence.texts.items()))
         # A user's new wording means what the line that it corrects did.
         if reading.unread and (engine := self._original):
-            original = engine._true(
-                glossary, values, engine._case(case.records), neighbours, number
-            )
+            case = engine._case(case.records)
+            original = engine._true(glossary, values, case, neighbours, number)
             return original and sentence._replace(says=original.says, reading=original.reading)
         if not glossary.is_true(reading, values):
             return None

@@ -42,7 +42,7 @@ def service_options(command: shared.Command) -> shared.Command:
 @click.argument("file", type=shared.FILE, required=False)
 @click.option("--at", "place", metavar="LAT,LON", help="Ask the service about this place.")
 @click.option("--service", type=click.Choice(SERVICES), default="nws", show_default=True)
-@click.option("--timezone", metavar="NAME", help="The time zone of FILE's place: America/Chicago.")
+@click.option("--timezone", metavar="NAME", help="For a FILE that names none: America/Chicago.")
 @shared.json_option
 @shared.set_option
 @shared.encoding_option
@@ -103,7 +103,7 @@ def _read_weather(file: Path, encoding: str, timezone: str | None) -> Weather:
 
 def _print_forecasts(forecasts: list[Forecast]) -> None:
     for each in forecasts:
-        when = f"{each.period.start:%Y-%m-%d} {each.period.name}"
+        when = f"{each.period.start:%Y-%m-%d} {each.period.name}, {each.place}"
         if each.problem:
             note(f"{when}: {each.problem}")
         else:

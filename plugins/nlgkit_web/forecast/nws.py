@@ -19,6 +19,7 @@ from nlgkit_web.forecast.weather import (
     Weather,
     convert,
     hour_of,
+    place_at,
     time_zone,
 )
 
@@ -48,10 +49,11 @@ _COVERAGES = {
     **dict.fromkeys(("definite", "widespread", "occasional", "periods"), "Def"),
     **dict.fromkeys(("frequent", "intermittent", "brief"), "Def"),
 }
+_DEGREES = re.compile(r"-?\d+(?:\.\d+)?")
 _DURATION = re.compile(r"P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:\d+M)?(?:\d+S)?)?")
 
 
-def read_grid(grid: Mapping[str, Any], zone: str | None) -> Weather:
+def read_grid(grid: Mapping[str, Any], geometry: Any, zone: str | None) -> Weather:
     if not zone:
         raise InputError(
             "An api.weather.gov grid is in UTC and does not say when the place's day begins. "
@@ -64,10 +66,20 @@ def read_grid(grid: Mapping[str, Any], zone: str | None) -> Weather:
         series[kind] = convert(_hourly(layer), unit, units, name)
     conditions = _hourly(grid.get("weather") or {})
     for kind in PRECIPITATION:
-        chances = {hour: _chance(kind, each) for hour, each in conditions.items()}
-        series[kind] = {hour: chance for hour, chance in chances.items() if chance is not None}
+        series[kind] = {hour: _chance(kind, each) for hour, each in conditions.items()}
     issued = _moment(grid["updateTime"]) if grid.get("updateTime") else None
-    return Weather("US National Weather Service", time_zone(zone), issued, series)
+    place = _centre(geometry) or f"grid {grid['gridId']}"
+    return Weather("US National Weather Service", place, time_zone(zone), issued, series)
+
+
+def _centre(geometry: Any) -> str:
+    """The middle of a cell. GeoJSON and JSON-LD both list its corners, longitude first."""
+    if isinstance(geometry, Mapping):
+        geometry = geometry["coordinates"]
+    if not (numbers := [float(each) for each in _DEGREES.findall(str(geometry))]):
+        return ""
+    latitude, longitude = ((min(own) + max(own)) / 2 for own in (numbers[1::2], numbers[::2]))
+    return place_at(latitude, longitude)
 
 
 def _hourly(layer: Mapping[str, Any]) -> Series:
@@ -91,9 +103,7 @@ def _moment(text: str) -> datetime:
     return moment
 
 
-def _chance(kind: str, conditions: list[Mapping[str, Any]]) -> str | None:
-    """The strongest chance of one kind of precipitation. None where a coverage is unknown."""
+def _chance(kind: str, conditions: list[Mapping[str, Any]]) -> str:
+    """The strongest chance of one kind of precipitation. An unknown coverage is a chance."""
     coverages = [each["coverage"] for each in conditions if _KINDS.get(each["weather"]) == kind]
-    if not all(each in _COVERAGES for each in coverages):
-        return None
-    return max((_COVERAGES[each] for each in coverages), key=CHANCES.index, default="")
+    return max((_COVERAGES.get(each, "Chc") for each in coverages), key=CHANCES.index, default="")

@@ -19,6 +19,7 @@ from nlgkit_web.forecast.weather import (
     Weather,
     convert,
     hour_of,
+    place_at,
     time_zone,
 )
 
@@ -43,12 +44,15 @@ _CODES = {
     "freezingRainChance": (56, 57, 66, 67),
     "sleetChance": (),
 }
-# The probabilities at which each of `CHANCES` gives way to the next.
-_PERCENTS = (15, 25, 55, 75)
+# The probabilities at which a slight chance, a chance and likely give way to the next.
+_PERCENTS = (25, 55, 75)
 
 
 def read_open_meteo(response: Mapping[str, Any], zone: str | None) -> Weather:
-    if not zone and response["timezone"] in ("GMT", "UTC"):
+    """`zone` is for a response in GMT. Any other names its place's own."""
+    if response["timezone"] not in ("GMT", "UTC"):
+        zone = response["timezone"]
+    if not zone:
         raise InputError(
             "This Open-Meteo response is in GMT, the default for any place. Ask the service "
             "with timezone=auto, or name the zone: --timezone Asia/Tokyo, for example."
@@ -65,17 +69,19 @@ def read_open_meteo(response: Mapping[str, Any], zone: str | None) -> Weather:
     codes, _ = _variable(response, "weather_code", hours)
     implied = {hour: _COVER[code] for hour, code in codes.items() if code in _COVER}
     series["skyCover"] = implied | series["skyCover"]
+    chances = {hour: _chance(series["precipPotential"].get(hour)) for hour in codes}
     for kind in PRECIPITATION:
-        series[kind] = {
-            hour: CHANCES[bisect(_PERCENTS, percent)] if codes[hour] in _CODES[kind] else ""
-            for hour, percent in series["precipPotential"].items()
-            if hour in codes
-        }
+        series[kind] = {h: chances[h] if code in _CODES[kind] else "" for h, code in codes.items()}
     current = response.get("current") or response.get("current_weather")
     issued = _moment(current["time"], offset) if current else None
-    return Weather(
-        "Open-Meteo.com (CC BY 4.0)", time_zone(zone or response["timezone"]), issued, series
-    )
+    located = "latitude" in response
+    place = place_at(response["latitude"], response["longitude"]) if located else zone
+    return Weather("Open-Meteo.com (CC BY 4.0)", place, time_zone(zone), issued, series)
+
+
+def _chance(percent: float | None) -> str:
+    """The chance of a code's weather. The probability is another model's, and cannot cancel it."""
+    return "Chc" if percent is None else CHANCES[1 + bisect(_PERCENTS, percent)]
 
 
 def _moment(time: str | int, offset: timezone) -> datetime:

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Any
 
 from attrs import frozen
@@ -18,7 +17,7 @@ from attrs import frozen
 from nlgkit.errors import InputError
 from nlgkit.limits import check_limit
 from nlgkit.records import Field, Number, Record
-from nlgkit_web.forecast.weather import MAX_HOURS, PRECIPITATION, Weather, hour_of
+from nlgkit_web.forecast.weather import CHANCES, MAX_HOURS, PRECIPITATION, Weather, hour_of
 
 # Hours from local midnight: the whole period, then the corpus's four parts of it.
 DAY = ((6, 21), (6, 9), (6, 13), (9, 21), (13, 21))
@@ -27,10 +26,11 @@ NIGHT = ((17, 30), (17, 21), (17, 26), (21, 30), (26, 30))
 _IN_PARTS = ("skyCover", *PRECIPITATION)
 _WIND = ("windChill", "windSpeed", "windDir", "gust")
 KINDS = ("temperature", *_WIND, "skyCover", "precipPotential", *PRECIPITATION)
-_PAIRED = ("windSpeed", "windDir")
 _COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW"
 # The corpus has 0 for an hour whose gusts are weaker than this, in mph.
 _NOTABLE_GUST = 18
+# A peak this high is worth telling even if a missing hour might have had a higher one.
+_NOTABLE = {"gust": _NOTABLE_GUST, "precipPotential": 25}
 
 
 @frozen
@@ -92,9 +92,6 @@ def _records(
         if values and (fields := _fields(kind, values, len(hours) - len(values), peak)) is not None:
             when = Field("time", f"{span[0]}-{span[1]}")
             records.append(Record(kind, (when, *fields), id=str(number)))
-    # Forecasts give the wind's speed and direction in one breath, and a model cannot say half.
-    if sum(each.type in _PAIRED for each in records) == 1:
-        return tuple(each for each in records if each.type not in _PAIRED)
     return tuple(records)
 
 
@@ -108,31 +105,39 @@ def _peak(weather: Weather, midnight: datetime, span: tuple[int, int]) -> list[f
 def _fields(kind: str, values: list[Any], gaps: int, peak: list[float]) -> list[Field] | None:
     """A record's fields, or None where the `gaps`, hours with no value, could change them."""
     if kind in PRECIPITATION:
-        return _mode("mode", values, gaps)
+        # One hour of freezing rain matters, however many are dry.
+        strongest = max(values, key=CHANCES.index)
+        return [Field("mode", strongest)] if strongest else None if gaps else []
     if kind == "windDir":
-        points = _COMPASS.split()
-        return _mode("mode", [points[_round(each / 22.5) % 16] for each in values], gaps)
+        return _direction(values, gaps)
     if kind == "skyCover":
-        return _mode("mode-bucket-0-100-4", [_bucket(each, 25, 4) for each in values], gaps)
-    # Wind chill has no value in hours that are too warm for one.
-    if gaps and kind != "windChill":
-        return None
+        # The commonest band could be "clear" on a day that is mostly in the other three.
+        band = Field("mode-bucket-0-100-4", _bucket(fmean(values), 25, 4))
+        return [band] if gaps < len(values) else None
     numbers = [_round(each) for each in values]
+    # Wind chill has no value in hours that are too warm for one.
+    if gaps and kind != "windChill" and max(numbers) < _NOTABLE.get(kind, math.inf):
+        return None
     if kind == "gust":
         numbers = [each if each >= _NOTABLE_GUST else 0 for each in numbers]
     extremes = [*numbers, *map(_round, peak)]
     summary = {"min": min(extremes), "mean": _round(fmean(numbers)), "max": max(extremes)}
     fields = [Field(name, Number.of(value)) for name, value in summary.items()]
     if kind == "windSpeed":
-        fields += _mode("mode-bucket-0-20-2", [_bucket(each, 10, 2) for each in values], 0) or []
+        fields.append(Field("mode-bucket-0-20-2", mode(_bucket(each, 10, 2) for each in values)))
     return fields
 
 
-def _mode(name: str, values: list[str], gaps: int) -> list[Field] | None:
-    (mode, count), (_, rival) = [*Counter(values).most_common(2), ("", 0)][:2]
-    if rival + gaps > count:
-        return None
-    return [Field(name, mode)] if mode else []
+def _direction(degrees: list[float], gaps: int) -> list[Field] | None:
+    """The prevailing compass point, or None if the wind is within 45° of it only half the time."""
+    points = [_round(each / 22.5) % 16 for each in degrees]
+
+    def hours_within(point: int, reach: int) -> int:
+        return sum((each - point + reach) % 16 <= 2 * reach for each in points)
+
+    best = max(points, key=lambda point: sum(hours_within(point, reach) for reach in (0, 1, 2)))
+    steady = 2 * hours_within(best, 2) > len(points) + gaps
+    return [Field("mode", _COMPASS.split()[best])] if steady else None
 
 
 def _bucket(value: float, width: int, count: int) -> str:

@@ -19,7 +19,7 @@ def read_response(response: Any, timezone: str | None = None) -> Weather:
         # GeoJSON wraps the grid, and JSON-LD does not.
         grid = response.get("properties", response)
         if "gridId" in grid and "validTimes" in grid:
-            return read_grid(grid, timezone)
+            return read_grid(grid, response.get("geometry"), timezone)
         if reason := stated_reason(response):
             raise InputError(f"This is a service's error message, not a forecast: {reason}")
     except MALFORMED as error:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import re
-import time
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from nlgkit.errors import InputError, NlgkitError, unknown
 from nlgkit_web.forecast.open_meteo import HOURLY
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 SERVICES = ("nws", "open-meteo")
 MAX_RESPONSE_BYTES = 8 << 20
 _ACCEPT = b"application/geo+json, application/json"
-_TIMEOUT_SECONDS = 20
+# For a whole forecast, with its redirects and second tries. A slow trickle cannot extend it.
+_DEADLINE_SECONDS = 30
 # api.weather.gov says that its rate limit typically clears within five seconds.
 _PAUSE_SECONDS = 5
 
@@ -49,22 +50,30 @@ class Services:
         url, ask = (self.nws_url, _nws) if service == "nws" else (self.open_meteo_url, _open_meteo)
         agent = f"nlgkit/{version('nlgkit')}" + (f" ({self.contact})" if self.contact else "")
 
-        def stay_on_service(request: httpx.Request) -> None:
+        async def stay_on_service(request: httpx.Request) -> None:
             home = httpx.URL(url)
             if (request.url.scheme, request.url.netloc) != (home.scheme, home.netloc):
                 raise ServiceError(f"{url} pointed to another site, which was not followed.")
 
-        try:
-            with httpx.Client(
+        async def answer() -> Weather:
+            client = httpx.AsyncClient(
                 base_url=url,
                 headers={b"User-Agent": agent.encode(), b"Accept": _ACCEPT},
-                timeout=_TIMEOUT_SECONDS,
+                timeout=None,
                 follow_redirects=True,
                 max_redirects=5,
                 event_hooks={"request": [stay_on_service]},
-            ) as client:
+            )
+            async with client, asyncio.timeout(_DEADLINE_SECONDS):
                 # api.weather.gov takes four decimals at most.
-                return ask(client, _degrees(latitude), _degrees(longitude))
+                return await ask(client, _degrees(latitude), _degrees(longitude))
+
+        try:
+            return asyncio.run(answer())
+        except TimeoutError:
+            raise ServiceError(
+                f"{url} gave no whole answer within {_DEADLINE_SECONDS:g} seconds. Try again later."
+            ) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = re.sub(r"\[Errno -?\d+\] ", "", str(error))
             raise ServiceError(f"Could not reach {url}: {cause}") from None
@@ -78,32 +87,36 @@ def _degrees(angle: float) -> str:
     return f"{angle:.4f}".rstrip("0").rstrip(".")
 
 
-def _nws(client: httpx.Client, latitude: str, longitude: str) -> Weather:
+async def _nws(client: httpx.AsyncClient, latitude: str, longitude: str) -> Weather:
     elsewhere = "api.weather.gov covers the United States only: try the service open-meteo."
-    point = _get(client, f"/points/{latitude},{longitude}", not_found=elsewhere)["properties"]
+    point = (await _get(client, f"/points/{latitude},{longitude}", elsewhere))["properties"]
     if not point.get("forecastGridData"):
         raise ServiceError(f"There is no grid for this place. {elsewhere}")
-    return read_response(_get(client, point["forecastGridData"]), point["timeZone"])
+    weather = read_response(await _get(client, point["forecastGridData"]), point["timeZone"])
+    town = (point.get("relativeLocation") or {}).get("properties") or {}
+    if town.get("city") and town.get("state"):
+        return evolve(weather, place=f"near {town['city']}, {town['state']}")
+    return weather
 
 
-def _open_meteo(client: httpx.Client, latitude: str, longitude: str) -> Weather:
+async def _open_meteo(client: httpx.AsyncClient, latitude: str, longitude: str) -> Weather:
     # Yesterday completes the night that is running, and `current` tells the time.
     query = (
         f"latitude={latitude}&longitude={longitude}&hourly={','.join(HOURLY)}"
         "&current=temperature_2m&timezone=auto&past_days=1"
     )
-    response = _get(client, f"/v1/forecast?{query}")
+    response = await _get(client, f"/v1/forecast?{query}")
     return read_response(response, response["timezone"])
 
 
-def _get(client: httpx.Client, url: str, not_found: str = "") -> Any:
+async def _get(client: httpx.AsyncClient, url: str, not_found: str = "") -> Any:
     """The JSON at an address. A busy or failing service gets one more try."""
-    response, body = _download(client, url)
+    response, body = await _download(client, url)
     if response.status_code == 429 or response.is_server_error:
         wait = response.headers.get("Retry-After", str(_PAUSE_SECONDS))
         if wait.isdecimal() and int(wait) <= _PAUSE_SECONDS:
-            time.sleep(int(wait))
-            response, body = _download(client, url)
+            await asyncio.sleep(int(wait))
+            response, body = await _download(client, url)
     if response.is_success:
         return json.loads(body)
     try:
@@ -116,10 +129,10 @@ def _get(client: httpx.Client, url: str, not_found: str = "") -> Any:
     raise ServiceError(f"{response.url.host} answered {status}: {cause}. {cure}".strip())
 
 
-def _download(client: httpx.Client, url: str) -> tuple[httpx.Response, bytes]:
+async def _download(client: httpx.AsyncClient, url: str) -> tuple[httpx.Response, bytes]:
     body = bytearray()
-    with client.stream("GET", url) as response:
-        for chunk in response.iter_bytes():
+    async with client.stream("GET", url) as response:
+        async for chunk in response.aiter_bytes():
             body += chunk
             if len(body) > MAX_RESPONSE_BYTES:
                 raise ServiceError(f"The service sent more than {MAX_RESPONSE_BYTES:,} bytes.")

@@ -40,6 +40,7 @@ class Weather:
     """
 
     credit: str
+    place: str
     zone: tzinfo
     issued: datetime | None
     series: Mapping[str, Series]
@@ -47,6 +48,13 @@ class Weather:
 
 def hour_of(moment: datetime) -> int:
     return int(moment.timestamp() // 3600)
+
+
+def place_at(latitude: float, longitude: float) -> str:
+    """`41.88°N 87.60°W`."""
+    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        raise InputError("The response's coordinates are not those of a place.")
+    return f"{abs(latitude):.2f}°{'NS'[latitude < 0]} {abs(longitude):.2f}°{'EW'[longitude < 0]}"
 
 
 def convert(series: Series, unit: str, units: Units, variable: str) -> Series:

@@ -136,7 +136,12 @@ function choose(chosen) {
 
 function showForecast(answer) {
   const rows = (answer?.periods ?? []).flatMap((period) => [
-    element("dt", { title: period.start.slice(0, 10) }, period.name),
+    element(
+      "dt",
+      {},
+      period.name,
+      ...[period.date, period.place].map((each) => element("small", { className: "faint" }, each)),
+    ),
     period.problem
       ? element("dd", { className: "problem" }, period.problem)
       : element("dd", {}, ...coloured(period)),

@@ -14,10 +14,13 @@ def reading_of(sentence: Sentence, glossary: Glossary) -> Reading:
     return glossary.read("".join(token.text for token in sentence))
 
 
-def fits(glossary: Glossary, texts: Texts) -> bool:
-    """Whether it reads most sentences. A domain's format can hold texts on any other subject."""
+def fitting(glossary: Glossary | None, texts: Texts) -> Glossary | None:
+    """The glossary, if it reads most sentences: a domain's format can hold any subject's texts."""
+    if not glossary:
+        return None
     uses = uses_of(texts).items()
-    return sum(len(own) * (-1 if reading_of(s, glossary).unread else 1) for s, own in uses) > 0
+    read = sum(len(own) for sentence, own in uses if not reading_of(sentence, glossary).unread)
+    return glossary if 2 * read > sum(map(len, texts)) else None
 
 
 def number_fields(glossary: Glossary, texts: Texts) -> dict[tuple[object, ...], str]:

@@ -66,9 +66,7 @@ def learn_topics(
     table = np.array([vector_of(row, index) for row in rows])[:, :-1]
 
     texts = [mentions.sentences_of(each.text, language) for each in examples]
-    glossary = (
-        context.glossary if context.glossary and glossed.fits(context.glossary, texts) else None
-    )
+    glossary = glossed.fitting(context.glossary, texts)
     names = {n for row in evidence.rows for n, value in row.items() if isinstance(value, String)}
     names |= {name for name, own in labels.items() if len(own) > min(MOST_CODES, len(rows) / 2)}
     for at, row in enumerate(rows if names else ()):
