@@ -115,9 +115,8 @@ class Glossary(ABC):
         """What is wrong with a text about these records, whoever wrote it."""
         values = Values(records)
         readings = [self.read(each[0]) for each in sentences_in(text)]
-        said = {kind for each in readings for kind in each.types}
         return Verdict(
-            tuple(sorted(set(self.owed(values)) - said)),
+            tuple(sorted(set(self.owed(values)) - _types(readings))),
             tuple(f'"{each.unread}"' for each in readings if each.unread),
             tuple(
                 f'"{claim.match[0]}"'
@@ -139,15 +138,22 @@ class Glossary(ABC):
             if said.isdisjoint(each.types) and self.is_true(each, values):
                 kept.append(each)
                 said |= each.types
-        lacking = set(self.owed(values)).difference(said, ignored)
-        for each in map(self.read, self.plain(values, lacking) if lacking else ()):
-            if self.is_true(each, values):
-                later = (n for n, other in enumerate(kept) if self._rank(other) > self._rank(each))
-                kept.insert(next(later, len(kept)), each)
-                lacking -= each.types
-        if lacking:
+        owed = set(self.owed(values)).difference(ignored)
+        added = self._plain(values, owed, kept)
+        # A plain sentence may say more than was lacking. What it would repeat gives way to it.
+        if repeated := said & _types(added):
+            kept = [each for each in kept if repeated.isdisjoint(each.types)]
+            added = self._plain(values, owed, kept)
+        for each in added:
+            later = (n for n, other in enumerate(kept) if self._rank(other) > self._rank(each))
+            kept.insert(next(later, len(kept)), each)
+        if lacking := owed - _types(kept):
             raise CannotSayError(f"No sentence truly says {', '.join(sorted(lacking))} here.")
         return kept
+
+    def _plain(self, values: Values, owed: set[str], kept: list[Reading]) -> list[Reading]:
+        readings = map(self.read, self.plain(values, owed - _types(kept)))
+        return [each for each in readings if self.is_true(each, values)]
 
     def _rank(self, reading: Reading) -> int:
         return min((n for n, kind in enumerate(self.order) if kind in reading.types), default=0)
@@ -201,3 +207,7 @@ class Glossary(ABC):
 
 def sentences_in(text: str) -> list[re.Match[str]]:
     return list(_SENTENCE.finditer(text))
+
+
+def _types(readings: Iterable[Reading]) -> set[str]:
+    return {kind for each in readings for kind in each.types}

@@ -16,7 +16,7 @@ KINDS = {
     "sleetChance": ("sleet",),
     "thunderChance": ("thunderstorms",),
 }
-_PERCENT = "precipPotential.max"
+_THUNDER, _PERCENT = "thunderChance", "precipPotential.max"
 STEPS = {_PERCENT: 10.0}
 
 _CODES = (None, "SChc", "Chc", "Lkly", "Def")
@@ -43,7 +43,7 @@ _KIND_OF = {words: kind for kind, own in KINDS.items() for words in own}
 _KIND = re.compile("|".join(sorted(_KIND_OF, key=len, reverse=True)))
 _BEFORE, _AFTER = ("|".join(filter(None, side)) for side in zip(*_HEDGES, strict=True))
 _LIST = f"(?P<kinds>(?:{_KIND.pattern})(?:(?: and |, )(?:{_KIND.pattern}))*)"
-_THUNDER = "(?P<thunder> and possibly a thunderstorm|, with thunderstorms also possible)?"
+_ALSO = "(?P<thunder> and possibly a thunderstorm|, with thunderstorms also possible)?"
 _WHEN = "(?:(?P<mainly>, mainly)? (?P<side>before|after) (?P<hour>noon|midnight|1?[0-9][ap]m))?"
 
 
@@ -61,9 +61,18 @@ def is_certain(values: Values) -> bool:
     return _CERTAIN in _levels(values).values()
 
 
-def _is_understated(level: int, values: Values) -> bool:
-    likeliest = level == max(_levels(values).values())
-    return likeliest and values.number(_PERCENT) >= _TOO_WEAK.get(level, float("inf"))
+def _likeliest(values: Values) -> int:
+    """The chance that the percentage stands for. It does not measure thunder."""
+    return max(level for kind, level in _levels(values).items() if kind != _THUNDER)
+
+
+def _is_too_weak(level: int, values: Values) -> bool:
+    return values.number(_PERCENT) >= _TOO_WEAK.get(level, float("inf"))
+
+
+def _is_understated(kind: str, values: Values) -> bool:
+    level = _levels(values)[kind]
+    return kind != _THUNDER and level == _likeliest(values) and _is_too_weak(level, values)
 
 
 def _kinds(match: re.Match[str]) -> list[str]:
@@ -71,7 +80,7 @@ def _kinds(match: re.Match[str]) -> list[str]:
 
 
 def _says(match: re.Match[str]) -> list[str]:
-    kinds = _kinds(match) + ["thunderChance"] * bool(match["thunder"])
+    kinds = _kinds(match) + [_THUNDER] * bool(match["thunder"])
     return [f"{kind}.mode" for kind in kinds]
 
 
@@ -79,19 +88,22 @@ def _has_level(values: Values, match: re.Match[str], level: int) -> bool:
     levels = _levels(values)
     return (
         all(levels[kind] == level > 0 for kind in _kinds(match))
-        and (not match["thunder"] or 0 < levels["thunderChance"] <= min(_CHANCE, level - 1))
+        and (not match["thunder"] or 0 < levels[_THUNDER] <= min(_CHANCE, level - 1))
         and (not match["side"] or all(_falls(values, name, match) for name in _says(match)))
     )
 
 
 def _is_worded(values: Values, match: re.Match[str]) -> bool:
     level = _HEDGES.get((match["before"] or "", match["after"] or ""), 0)
-    return _has_level(values, match, level) and not _is_understated(level, values)
+    understated = (_is_understated(kind, values) for kind in _kinds(match))
+    return _has_level(values, match, level) and not any(understated)
 
 
 def _is_numbered(values: Values, match: re.Match[str]) -> bool:
     """A percentage is that of the likeliest kinds."""
-    return _has_level(values, match, max(_levels(values).values())) and _is_telling(values)
+    level = _likeliest(values)
+    overstated = _THUNDER in _kinds(match) and _is_too_weak(level, values)
+    return _has_level(values, match, level) and _is_telling(values) and not overstated
 
 
 def _is_telling(values: Values, _: object = None) -> bool:
@@ -119,8 +131,8 @@ def _hour(words: str, night: bool) -> int:
 
 
 TERMS = (
-    Term(f"(?P<before>{_BEFORE})?{_LIST}(?P<after>{_AFTER})?{_THUNDER}{_WHEN}", _is_worded, _says),
-    Term(f"an? {{{_PERCENT}}} percent chance of {_LIST}{_THUNDER}{_WHEN}", _is_numbered, _says),
+    Term(f"(?P<before>{_BEFORE})?{_LIST}(?P<after>{_AFTER})?{_ALSO}{_WHEN}", _is_worded, _says),
+    Term(f"an? {{{_PERCENT}}} percent chance of {_LIST}{_ALSO}{_WHEN}", _is_numbered, _says),
     Term(f"(chance of precipitation|the risk of getting wet) is {{{_PERCENT}}}%", _is_telling),
 )
 
@@ -133,18 +145,17 @@ def owed(values: Values) -> Iterator[str]:
 
 def plain(values: Values, types: Collection[str]) -> Iterator[str]:
     levels, percent = _levels(values), (values.number(_PERCENT) + 5) // 10 * 10
-    numbered = False
-    for level in (_CERTAIN, _LIKELY, _CHANCE, _SLIGHT):
-        if not (kinds := [KINDS[k][0] for k in KINDS if k in types and levels[k] == level]):
-            continue
-        before, after = next(words for words, own in _HEDGES.items() if own == level)
-        if _is_understated(level, values):
-            article = "an" if percent == 80 else "a"
-            before, numbered = f"{article} {percent:g} percent chance of ", True
-        yield capitalise(f"{before}{_listed(kinds)}{after}.")
-    if "precipPotential" in types and not numbered:
+    unsaid = [kind for kind in KINDS if kind in types]
+    if numbered := [kind for kind in unsaid if _is_understated(kind, values)]:
+        yield f"{'An' if percent == 80 else 'A'} {percent:g} percent chance of {_listed(numbered)}."
+    elif "precipPotential" in types:
         yield f"Chance of precipitation is {percent:g}%."
+    for level in (_CERTAIN, _LIKELY, _CHANCE, _SLIGHT):
+        if kinds := [kind for kind in unsaid if levels[kind] == level and kind not in numbered]:
+            before, after = next(words for words, own in _HEDGES.items() if own == level)
+            yield capitalise(f"{before}{_listed(kinds)}{after}.")
 
 
-def _listed(words: Sequence[str]) -> str:
+def _listed(kinds: Sequence[str]) -> str:
+    words = [KINDS[kind][0] for kind in kinds]
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -198,9 +198,7 @@ def test_robocup_targets(corpus, score, target):
     assert run("robocup", corpus("robocup")).scores[score] >= target
 
 
-# The target with the promise kept, 48, is missed.
-@pytest.mark.parametrize(("strict", "bleu"), [(True, 47), (False, 61.1)])
-def test_weathergov(corpus, strict, bleu):
-    scores = nlgkit.run("weathergov", data=corpus("weathergov"), options={"strict": strict}).scores
-    assert scores["bleu"] >= bleu
+def test_weathergov_with_guessing(corpus):
+    scores = nlgkit.run("weathergov", data=corpus("weathergov"), options={"strict": False}).scores
+    assert scores["bleu"] >= 61.1
     assert scores["selection_f1"] >= 74

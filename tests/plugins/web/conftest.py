@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -29,7 +29,7 @@ class Recital(nlgkit.Engine):
     openings: tuple[str, ...]
 
     def realise(self, records, n=1):
-        if records[0].get("name") == nlgkit.String("Unsayable"):
+        if records[0].get("name") == nlgkit.String("Unsayable") or not self.openings[0]:
             raise nlgkit.CannotSayError("There is no way to say this name.")
         return [self._recite(opening, records[0]) for opening in self.openings[:n]]
 
@@ -104,6 +104,16 @@ def forecaster(plugins):
     return train
 
 
+@pytest.fixture(scope="session")
+def sample_model():
+    return nlgkit.train(domain="weathergov")
+
+
+@pytest.fixture(scope="session")
+def corpus_model(corpus):
+    return nlgkit.train(corpus("weathergov"), domain="weathergov", domain_options={"limit": 600})
+
+
 @pytest.fixture
 def cli(plugins):
     return lambda *words, **rest: CliRunner().invoke(main, map(str, words), obj=plugins, **rest)
@@ -144,7 +154,12 @@ class StandIn(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+        if callable(body):
+            # It writes until the client hangs up.
+            with suppress(OSError):
+                body(self.wfile)
+        else:
+            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
     def log_message(self, *_):
         pass

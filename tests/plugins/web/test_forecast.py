@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -101,7 +102,7 @@ def test_past_periods_are_dropped_and_the_running_one_is_told_from_what_remains(
     assert days(grid)[0].name == "Monday night"
 
 
-def test_chances_are_those_of_most_of_each_parts_hours(grid):
+def test_chances_are_the_strongest_of_each_parts_hours(grid):
     wet = [
         {"coverage": "chance", "weather": "rain"},
         {"coverage": "numerous", "weather": "rain_showers"},
@@ -121,11 +122,12 @@ def test_chances_are_those_of_most_of_each_parts_hours(grid):
         "rainChance(time=13-21, mode=Lkly)",
     ]
     assert described(day, "thunderChance")[-1] == "thunderChance(time=13-21, mode=SChc)"
-    assert described(day, "snowChance") == ["snowChance(time=6-9)", "snowChance(time=6-13)"]
+    assert described(day, "snowChance")[-1] == "snowChance(time=13-21, mode=Chc)"
 
 
 @pytest.mark.parametrize(
-    ("percent", "chance"), [(14, None), (15, "SChc"), (40, "Chc"), (60, "Lkly"), (90, "Def")]
+    ("percent", "chance"),
+    [(None, "Chc"), (0, "SChc"), (24, "SChc"), (40, "Chc"), (60, "Lkly"), (90, "Def")],
 )
 def test_open_meteo_chances_join_a_code_with_a_probability(meteo, percent, chance):
     meteo["hourly"] |= {"weather_code": [73] * 48, "precipitation_probability": [percent] * 48}
@@ -141,13 +143,52 @@ def test_cloud_cover_is_derived_only_from_codes_that_tell_it(meteo):
     assert "skyCover" in second.lacking
 
 
-def test_one_null_leaves_out_the_summary_that_it_could_change(meteo):
+def test_one_null_leaves_out_the_summary_that_it_could_change_unless_that_is_a_hazard(meteo):
     # A gust's time is the end of its hour, so this one falls before the night begins.
-    meteo["hourly"]["wind_gusts_10m"][17] = None
+    meteo["hourly"]["wind_gusts_10m"][17] = meteo["hourly"]["precipitation_probability"][17] = None
     meteo["hourly"]["cloud_cover"][12] = meteo["hourly"]["weather_code"][12] = None
     day, night, _ = days(meteo)
-    assert day.lacking == ("windChill", "gust")
+    assert day.lacking == ("windChill", "precipPotential")
     assert night.lacking == ("windChill",)
+    meteo["hourly"]["precipitation_probability"][10] = 90
+    assert "max=90" in described(days(meteo)[0], "precipPotential")[0]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "point"),
+    [([45] * 3, "NE"), ([338, 0, 23], "N"), ([0, 120, 240], None), ([90, None, None], None)],
+)
+def test_only_a_prevailing_wind_has_a_direction(meteo, degrees, point):
+    meteo["hourly"]["wind_direction_10m"] = degrees * 16
+    modes = {each.type: each.get("mode") for each in days(meteo)[0].records}
+    assert modes.get("windDir") == point
+    assert "windSpeed" in modes
+
+
+def test_the_sky_is_the_mean_of_its_hours(meteo):
+    meteo["hourly"]["cloud_cover"] = [20, 20, 40, 70, 100, 100] * 8
+    assert described(days(meteo)[0], "skyCover")[0].endswith("=50-75)")
+
+
+def test_a_zone_given_for_a_grid_does_not_shift_a_response_that_names_its_own(meteo):
+    meteo["hourly"]["temperature_2m"] = list(range(48))
+    own = days(meteo, None)
+    assert days(meteo, "Asia/Tokyo") == own
+    in_gmt = meteo | {"timezone": "GMT", "utc_offset_seconds": 0}
+    assert days(in_gmt, "Asia/Tokyo")[0].start.isoformat() == "2030-01-07T17:00:00+09:00"
+
+
+def test_the_place_is_that_of_the_response(grid, meteo):
+    corners = [[-87.61, 41.87], [-87.59, 41.87], [-87.59, 41.89], [-87.61, 41.89], [-87.61, 41.87]]
+    wkt = f"POLYGON(({','.join(f'{x} {y}' for x, y in corners)}))"
+    for response, place in [
+        (grid | {"geometry": {"type": "Polygon", "coordinates": [corners]}}, "41.88°N 87.60°W"),
+        (grid["properties"] | {"geometry": wkt}, "41.88°N 87.60°W"),
+        (grid, "grid XYZ"),
+        (meteo | {"latitude": -33.9, "longitude": 151.2}, "33.90°S 151.20°E"),
+        (meteo, CHICAGO),
+    ]:
+        assert read_response(response, CHICAGO).place == place
 
 
 def test_older_variable_names_and_unix_times_give_the_same(meteo):
@@ -192,18 +233,24 @@ def test_any_damage_gives_periods_or_a_clear_error(grid, meteo, rng, junk):
         assert str(error)
 
 
-def test_a_text_that_speaks_of_what_was_not_given_is_passed_over(forecaster, meteo):
-    model = forecaster("Patchy fog.", "Snow likely.", "Sunny.", "Gusts.", "Mild.")
-    assert write_forecasts(model, read_response(meteo))[0].generation.text.startswith("Gusts.")
-    del meteo["hourly"]["wind_gusts_10m"]
-    assert write_forecasts(model, read_response(meteo))[0].generation.text.startswith("Mild.")
-    refused = write_forecasts(forecaster("Gusts."), read_response(meteo))[0]
-    assert (refused.generation.text, refused.problem.split()[-1]) == ("", "gust.")
+def test_any_learners_text_keeps_its_true_sentences_and_gains_what_it_lacks(forecaster, meteo):
+    model = forecaster("Patchy fog. Snow likely. Sunny. Mostly cloudy. Mostly cloudy.")
+    written = write_forecasts(model, read_response(meteo))[0]
+    text, records = written.generation.text, written.period.records
+    assert text == (
+        "Mostly cloudy. High near 50. North wind around 15 mph. Winds could gust as high as 30 mph."
+    )
+    marked = {records[s.record].type: text[s.start : s.end] for s in written.generation.spans}
+    assert marked["temperature"] == "High near 50."
 
 
-@pytest.fixture(scope="module")
-def sample_model():
-    return nlgkit.train(domain="weathergov")
+def test_a_model_saved_with_no_glossary_writes_checked_forecasts(meteo):
+    model = nlgkit.load(Path(__file__).parents[2] / "core/saved/2/phrasebook-weathergov.nlg")
+    meteo["hourly"] |= {"weather_code": [66] * 48, "precipitation_probability": [90] * 48}
+    meteo["hourly"] |= {"wind_speed_10m": [14, 28] * 24, "wind_direction_10m": [45] * 48}
+    text = write_forecasts(model, read_response(meteo))[0].generation.text
+    assert text.startswith("Freezing rain. ")
+    assert re.search("(^|A |\\. )northeast wind", text, re.IGNORECASE)
 
 
 @pytest.fixture
@@ -213,16 +260,11 @@ def breezy(meteo):
     return meteo
 
 
-@pytest.fixture(scope="module")
-def corpus_model(corpus):
-    return nlgkit.train(corpus("weathergov"), domain="weathergov", domain_options={"limit": 600})
-
-
 @pytest.mark.parametrize(
     ("trained", "variables", "words"),
     [
         ("sample_model", ["wind_gusts_10m"], "gust|30"),
-        ("sample_model", ["wind_speed_10m"], "wind|north"),
+        ("sample_model", ["wind_speed_10m"], r"wind\b|north"),
         ("corpus_model", ["wind_gusts_10m"], "gust"),
         ("corpus_model", ["cloud_cover", "weather_code"], "cloud|sun|clear"),
         ("corpus_model", ["wind_direction_10m"], "north|south|east|west"),
@@ -269,19 +311,19 @@ def test_the_command_reads_a_file_or_standard_input(cli, forecaster, grid, tmp_p
     forecaster().save(model := tmp_path / "weather.nlg")
     (file := tmp_path / "grid.json").write_text(json.dumps(grid), encoding="utf-8-sig")
     result = cli("forecast", model, file, "--timezone", CHICAGO)
-    assert result.stdout.startswith("2030-01-07 Monday: Here: time 6-21 min 50")
+    assert result.stdout.startswith("2030-01-07 Monday, grid XYZ: Cloudy. High near 50.")
     assert "National Weather Service" in result.stderr
     result = cli("forecast", model, "-", "--timezone", CHICAGO, "--json", input=json.dumps(grid))
     assert json.loads(result.stdout)["periods"][1]["end"] == "2030-01-08T06:00:00-06:00"
 
 
 def test_the_command_fails_with_a_cause(cli, forecaster, mugs, meteo, tmp_path):
-    forecaster("Fog.").save(foggy := tmp_path / "foggy.nlg")
+    forecaster("").save(silent := tmp_path / "silent.nlg")
     mugs.save(table := tmp_path / "mugs.nlg")
     for words, given_input, cause in [
-        ((foggy,), "", "Give either"),
-        ((foggy, "-"), "{", "Not valid JSON"),
-        ((foggy, "-"), json.dumps(meteo), "3 of 3 periods got no text"),
+        ((silent,), "", "Give either"),
+        ((silent, "-"), "{", "Not valid JSON"),
+        ((silent, "-"), json.dumps(meteo), "3 of 3 periods got no text"),
         ((table, "-"), json.dumps(meteo), "nlgkit train --domain weathergov"),
     ]:
         result = cli("forecast", *words, input=given_input)

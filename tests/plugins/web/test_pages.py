@@ -106,7 +106,8 @@ def test_the_text_and_its_error_stay_in_view_among_many_columns(page, serving, w
 
 def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_in, meteo, grid):
     service = stand_in()
-    service.answers["/v1/forecast"] = [(200, meteo, {})]
+    located = meteo | {"latitude": 39.74, "longitude": -104.99}
+    service.answers["/v1/forecast"] = [(200, located, {})]
     models = {"mugs": mugs, "weather": forecaster()}
     with serving(api.create_app(models, services=Services(service.url, service.url))) as client:
         page.goto(str(client.base_url))
@@ -121,7 +122,9 @@ def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_
         expect(page.locator("#forecast-problem")).to_contain_text("United States only")
         page.locator("#service").select_option("open-meteo")
         page.get_by_role("button", name="Ask the service").click()
-        expect(page.locator("dt")).to_have_text(["Monday", "Monday night", "Tuesday"])
+        expect(page.locator("dt")).to_contain_text(["Monday", "Monday night", "Tuesday"])
+        expect(page.locator("dt").last.get_by_text("2030-01-08")).to_be_visible()
+        expect(page.locator("dt").last.get_by_text("39.74°N 104.99°W")).to_be_visible()
         expect(page.locator("#credit")).to_contain_text("Open-Meteo")
 
         file = {"name": "a.json", "mimeType": "text/json", "buffer": json.dumps(grid).encode()}
@@ -132,7 +135,7 @@ def test_forecasts_and_json_inputs(page, snap, serving, mugs, forecaster, stand_
         page.get_by_label("Time zone").fill("America/Chicago")
         page.get_by_role("button", name="Read the file").click()
         expect(page.locator("#credit")).to_contain_text("National Weather Service")
-        expect(page.locator("dd").first).to_contain_text("max 50")
+        expect(page.locator("dd").first).to_contain_text("High near 50")
         snap("forecast")
 
 

@@ -1,6 +1,7 @@
 """The live calls, against a stand-in server on loopback."""
 
 import json
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -86,11 +87,39 @@ def test_a_failure_gives_its_cause(service, monkeypatch, answer, cause, requests
     assert len(service.requests) == requests
 
 
-def test_a_silent_service_is_given_up_on(service, monkeypatch):
-    monkeypatch.setattr(services, "_TIMEOUT_SECONDS", 0.05)
+def trickle(stream):
+    for _ in range(500):
+        stream.write(b" ")
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize(("name", "path"), [("nws", GRID), ("open-meteo", "/v1/forecast")])
+@pytest.mark.parametrize(
+    "answer", [None, (200, trickle, {}), (503, b"", {"Retry-After": "5"})], ids=range(3)
+)
+def test_one_deadline_covers_silence_a_trickle_and_waiting(
+    service, monkeypatch, name, path, answer
+):
+    monkeypatch.setattr(services, "_DEADLINE_SECONDS", 0.3)
+    if answer:
+        service.answers[path].insert(0, answer)
+    else:
+        service.shutdown()
+    with pytest.raises(ServiceError, match=r"no whole answer within 0\.3 seconds"):
+        service.fetch(name)
+
+
+def test_a_service_that_is_down_is_reported(service):
     service.shutdown()
+    service.server_close()
     with pytest.raises(ServiceError, match="Could not reach"):
         service.fetch()
+
+
+def test_nws_names_the_nearest_town(service):
+    town = {"properties": {"city": "Chicago", "state": "IL"}}
+    service.answers[POINT][0][1]["properties"]["relativeLocation"] = town
+    assert service.fetch().place == "near Chicago, IL"
 
 
 @pytest.mark.parametrize("place", [(-104.9, 39.7), (0, 181), (float("nan"), 0)])
@@ -121,6 +150,7 @@ def test_the_api_asks_the_service_or_reads_a_response(serving, service, forecast
             )
         )
     assert len(api.Forecasts.model_validate(live.json()).periods) == 3
-    assert live.json()["periods"] == saved.json()["periods"]
+    unplaced = [[p | {"place": ""} for p in each.json()["periods"]] for each in (live, saved)]
+    assert unplaced[0] == unplaced[1]
     assert (abroad.status_code, neither.status_code) == (502, 422)
     assert "United States only" in abroad.json()["error"]
