@@ -53,6 +53,7 @@ class GlossedEngine(SelectingEngine):
         return super().state() | {"glossed": [*write_book(self._learned)] if self._learned else []}
 
     def with_glossary(self, glossary: Glossary) -> GlossedEngine:
+        """The last step of loading, before the engine is shared."""
         self._glossary = glossary
         return self
 
