@@ -28,6 +28,7 @@ _INVISIBLE = re.compile(
 _NUMBERED = re.compile(r"(.*\D)[._ #]\d+")
 # People seldom type a longer number than this.
 _TYPED_LENGTH = 12
+_TEXT, _SCALARS = frozenset([str]), frozenset([str, int, float, bool, type(None)])
 
 
 class NumberCell(str):
@@ -61,7 +62,7 @@ class SpeltFloat(float):
 def clean(value: Any, depth: int = 0) -> Cell:
     """A value from any kind of file, or from Python, as text or as a list of texts."""
     if isinstance(value, str):
-        return value if isinstance(value, NumberCell | ClockTime) else _clean_text(value)
+        return value if isinstance(value, (NumberCell, ClockTime)) else _clean_text(value)
     if value is None:
         return None
     if isinstance(value, bool):
@@ -143,7 +144,7 @@ def fold(category: str) -> str:
 
 def flatten(row: Mapping[Any, Any]) -> Mapping[str, Any]:
     """Nested objects as dotted columns: `address.city`, or `stops.time.2` from a list of them."""
-    if all(type(name) is str and not isinstance(cell, dict | list) for name, cell in row.items()):
+    if _TEXT.issuperset(map(type, row)) and _SCALARS.issuperset(map(type, row.values())):
         return row
     return dict(_leaves(row, "", "", 0))
 

@@ -20,12 +20,12 @@ from nlgkit_table.examples import Sheet, read_dataset, read_examples
 from nlgkit_table.files import given_rows, read_rows
 from nlgkit_table.inference import find_column
 from nlgkit_table.layout import (
+    RowReader,
     TableLayout,
     match_header,
     new_layout,
     open_table,
     read_acts,
-    read_row,
     with_columns,
 )
 from nlgkit_table.options import TableOptions
@@ -74,13 +74,16 @@ class Table(Domain):
 
     def records(self, row: Any, schema: Schema) -> tuple[Record, ...]:
         """A dict of cells, a string in one of the notations, or records."""
-        layout = _layout(schema)
+        return self._records(row, schema, RowReader(_layout(schema)))
+
+    def _records(self, row: Any, schema: Schema, reader: RowReader) -> tuple[Record, ...]:
+        layout = reader.layout
         if isinstance(row, str):
             return tuple(read_acts(notation.parse(row), layout))
         if hasattr(row, "to_dict"):  # a DataFrame's row
             row = row.to_dict()
-        if isinstance(row, Mapping) and not _holds_records(row, layout):
-            records = read_row(row, layout)
+        if isinstance(row, (dict, Mapping)) and not _holds_records(row, layout):
+            records = reader.read(row)
             if not (records[0].fields or layout["inputs"] or layout["timing"]):
                 raise InputError("The row has no value in any column that the model knows.")
             return records
@@ -132,9 +135,10 @@ class _Batch:
     rows: list[tuple[str, Mapping[str, Any], str | None]]
 
     def __iter__(self) -> Iterator[Input]:
+        reader = RowReader(_layout(self.schema))
         for where, cells, problem in self.rows:
             try:
-                records = () if problem else self.table.records(cells, self.schema)
+                records = () if problem else self.table._records(cells, self.schema, reader)
             except InputError as error:
                 records, problem = (), str(error)
             yield Input(where, cells, records, problem)
@@ -147,7 +151,7 @@ def _layout(schema: Schema) -> TableLayout:
 def _holds_records(row: Mapping[str, Any], layout: TableLayout) -> bool:
     """Whether this is `{"type": ..., "fields": ...}` or `{"records": [...]}`."""
     name = "fields" if "fields" in row and "type" in row else "records"
-    return isinstance(row.get(name), dict | list) and name not in layout["columns"]
+    return name in row and isinstance(row[name], dict | list) and name not in layout["columns"]
 
 
 def _cell(value: Value) -> Any:

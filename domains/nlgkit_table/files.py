@@ -220,9 +220,10 @@ def _table(records: Iterator[tuple[int, Sequence[Any]]], delimiter: str = "") ->
     names = _header(first)
     width = len(names)
     for number, record in records:
-        if record == first or not any(str(cell).strip() for cell in record):
+        if record == first or not any(map(str.strip, map(str, record))):
             continue
-        cells = dict(zip(names, chain(record, [""] * width), strict=False))
+        padded = record if len(record) >= width else [*record, *[""] * width]
+        cells = dict(zip(names, padded, strict=False))
         problem = None
         if len(record) > width and _filled(record[width:]):
             problem = (

@@ -24,6 +24,7 @@ from nlgkit_table.times import Timing
 
 # The habits of a new file are looked for in this many rows.
 _HEAD = 1000
+_Match = tuple[tuple[tuple[str, str, str], ...], str, str]
 
 
 class TableLayout(TypedDict):
@@ -102,25 +103,48 @@ def open_table(
 
 
 def read_row(row: Mapping[Any, Any], layout: TableLayout) -> tuple[Record, ...]:
-    """The records of a row of cells."""
-    row = flatten(row)
-    columns = layout["columns"]
-    plan, whole, typed = match_header(tuple(row), layout)
-    fields = []
-    for header, known, name in plan:
-        if (value := _value(row[header], columns[known])) is not None:
-            fields.append(Field(name or columns[known]["name"], value))
-    if whole and (cell := clean(row[whole])):
-        first, *rest = read_acts(notation.parse(str(cell)), layout)
-        return Record(first.type, first.fields + tuple(fields), id=first.id), *rest
-    if whole and not fields:
-        raise InputError(f"Column {whole!r} is empty.")
-    kind = clean(row[typed]) if typed else layout["act"]
-    if not kind:
-        raise InputError(f"An event needs its type, in column {layout['event_type']!r}.")
-    if typed:
-        kind = layout["event_types"].get(fold(str(kind)), one_line(str(kind)))
-    return (Record(str(kind), tuple(fields), id="0"),)
+    return RowReader(layout).read(row)
+
+
+class RowReader:
+    """Reads rows of cells as records. It keeps each cell that it has read, so give it a batch."""
+
+    def __init__(self, layout: TableLayout) -> None:
+        self.layout = layout
+        self._matches: dict[tuple[str, ...], _Match] = {}
+        self._known: dict[str, dict[str, Field | None]] = defaultdict(dict)
+
+    def read(self, row: Mapping[Any, Any]) -> tuple[Record, ...]:
+        row, layout = flatten(row), self.layout
+        if (match := self._matches.get(header := tuple(row))) is None:
+            match = self._matches[header] = match_header(header, layout)
+        plan, whole, typed = match
+        fields = []
+        for spelt, column, name in plan:
+            # Cells of other types can be equal and still read differently, as 1 and True do.
+            if type(cell := row[spelt]) is not str:
+                field = _field(cell, layout["columns"][column], name)
+            elif cell in (known := self._known[spelt]):
+                field = known[cell]
+            else:
+                field = known[cell] = _field(cell, layout["columns"][column], name)
+            if field:
+                fields.append(field)
+        if whole and (cell := clean(row[whole])):
+            first, *rest = read_acts(notation.parse(str(cell)), layout)
+            return Record(first.type, first.fields + tuple(fields), id=first.id), *rest
+        if whole and not fields:
+            raise InputError(f"Column {whole!r} is empty.")
+        kind = clean(row[typed]) if typed else layout["act"]
+        if not kind:
+            raise InputError(f"An event needs its type, in column {layout['event_type']!r}.")
+        if typed:
+            kind = layout["event_types"].get(fold(str(kind)), one_line(str(kind)))
+        return (Record(str(kind), tuple(fields), id="0"),)
+
+
+def _field(cell: Any, column: TableColumn, name: str) -> Field | None:
+    return None if (value := _value(cell, column)) is None else Field(name or column["name"], value)
 
 
 def read_acts(
@@ -149,9 +173,7 @@ def _value(cell: Any, column: TableColumn) -> Value:
         raise InputError(f"Column {column['name']!r}: {error}") from None
 
 
-def match_header(
-    header: tuple[str, ...], layout: TableLayout
-) -> tuple[tuple[tuple[str, str, str], ...], str, str]:
+def match_header(header: tuple[str, ...], layout: TableLayout) -> _Match:
     """The fields to read, then the headers of the whole input and of the event's type.
 
     A field is its header, the key of its column and, where training lacked it, its name.
@@ -167,7 +189,7 @@ def _match(
     unused: tuple[str, ...],
     inputs: str,
     event_type: str,
-) -> tuple[tuple[tuple[str, str, str], ...], str, str]:
+) -> _Match:
     check_limit(len(header), 2 * MAX_FIELDS, "columns")
     given = {key(each): each for each in header}
     if len(given) < len(header):

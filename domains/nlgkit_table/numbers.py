@@ -16,6 +16,8 @@ _NUMBER = re.compile(
     rf"(?P<before>[-+]?(?:{CURRENCY} ?-?)?)(?P<digits>[0-9.,][0-9.,' ]{{0,40}}?)"
     rf"(?P<power>[eE][-+]?[0-9]{{1,3}})?(?P<after> ?(?:[%‰]|{CURRENCY}))?"
 )
+# Most cells are such numbers, which read alike in every country.
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,2})?")
 # Leading zeros, or more digits than a float holds, make a code.
 _CODE = re.compile("0[0-9]|[0-9]{16}")
 _TYPOGRAPHY = str.maketrans(
@@ -26,6 +28,8 @@ _GROUPS = str.maketrans(".' ", ",,,")
 
 def read_number(cell: str, decimal: str = ".") -> Number | None:
     """The number in a cell, spelt with a decimal point. `decimal` settles only `1,234`."""
+    if _PLAIN.fullmatch(cell):
+        return Number(float(cell), str(cell))
     if isinstance(cell, NumberCell):
         decimal = "."
     if (parts := _parts(cell)) is None:

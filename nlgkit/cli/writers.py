@@ -29,6 +29,7 @@ T = TypeVar("T")
 Extended: TypeAlias = tuple[Mapping[str, Any], Mapping[str, Any]]
 
 _BATCH = 2000
+_SUSPECT = re.compile(r"\0[-+=@\s]")
 _NUMBER = re.compile(r"[-+]?[$£€]?[\d.,\u00a0 ]*\d([eE][-+]?\d+)?\s?[%$£€]?")
 
 
@@ -153,12 +154,12 @@ class _Table(OutputFormat[_Block]):
         )
 
     def render_rows(self, rows: Sequence[Extended]) -> _Block:
-        given = list(dict.fromkeys(name for cells, _ in rows for name in cells))
+        given = list(dict.fromkeys(chain.from_iterable(cells for cells, _ in rows)))
         added = list(dict.fromkeys(name for _, own in rows for name in own))
+        columns = [[cells.get(name, "") for cells, _ in rows] for name in given]
+        columns += [[own.get(name, "") for _, own in rows] for name in added]
         text = io.StringIO()
-        csv.writer(text, self.dialect).writerows(
-            map(_cell, chain(map(cells.get, given), map(own.get, added))) for cells, own in rows
-        )
+        csv.writer(text, self.dialect).writerows(zip(*map(_cells, columns), strict=True))
         return _Block(given, added, encodable(text.getvalue()))
 
     def write(self, batches: Iterable[_Block], file: TextIO) -> None:
@@ -193,9 +194,9 @@ class _Table(OutputFormat[_Block]):
 def _added_cells(row: Input, answer: Answer, extras: Extras) -> dict[str, str]:
     if isinstance(answer, str):
         return {"generated": "", "problem": answer}
-    cells = {
-        f"variant_{n}" if n > 1 else "generated": each.text for n, each in enumerate(answer, 1)
-    }
+    cells = {"generated": answer[0].text}
+    for number, each in enumerate(answer[1:], 2):
+        cells[f"variant_{number}"] = each.text
     if extras.explain:
         cells["explanation"] = "\n".join(_explanation(row, answer[0]))
     if answer[0].unsaid:
@@ -215,6 +216,13 @@ def _explanation(row: Input, generation: Generation) -> list[str]:
         source += f".{span.field}" if span.field else ""
         lines.append(f"{source}: {generation.text[span.start : span.end]}")
     return lines + [f"unsaid: {name}" for name in generation.unsaid]
+
+
+def _cells(column: list[Any]) -> Iterable[str]:
+    """Most columns are all text, and hold nothing like a formula."""
+    if {*map(type, column)} == {str} and not _SUSPECT.search("\0".join(["", *column])):
+        return column
+    return map(_cell, column)
 
 
 def _cell(value: object) -> str:

@@ -69,7 +69,7 @@ def kind_of(path: Path, suffix: str) -> str:
         return BOOK
     if suffix.lower() not in _FIRST_ROW:
         return next((kind for kind, mark in _TEXT_MARKS.items() if re.match(mark, head)), TEXT)
-    row = next(re.finditer(_FIRST_ROW[suffix.lower()], head.decode(errors="replace")))[0]
+    row = next(re.finditer(_FIRST_ROW[suffix.lower()].encode(), head))[0].decode(errors="replace")
     keys = re.findall(r'"([^"]*)"\s*:', row) if "json" in suffix.lower() else []
     names = keys or [name.strip('"') for name in re.split("[,;\t]", row)]
     if {"verdict", "contradicted"} <= {*names}:

@@ -1,5 +1,6 @@
 """What the core's check needs to know, read off a book."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -10,6 +11,7 @@ from nlgkit_phrasebook.conditions import Checklist
 
 # In place of the word before a slot: a mark, a value or nothing.
 _NO_WORD = ""
+_NO_LETTER = re.compile(r"[\W\d_]")
 
 
 class BookChecker:
@@ -58,6 +60,11 @@ class BookChecker:
             return all(mask & failed for mask in self._conditional.get(word, (0,)))
 
         return self._checker.check(text, facts, is_false)
+
+    def ends_in_cue(self, form: str) -> bool:
+        """Whether a value ends in a word that only certain columns can follow."""
+        last = form if form.isalpha() else _NO_LETTER.split(form)[-1]
+        return last in self._checker.cues
 
     def _forms(self, form: str) -> tuple[str, ...]:
         # "Le Mans" loses its article in "au Mans".

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nlgkit import Engine, Generation, Language, Section, State, Trace
@@ -18,6 +18,7 @@ from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.filling import Filler
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
+from nlgkit_phrasebook.masking import MaskedChecker
 from nlgkit_phrasebook.options import Options
 from nlgkit_phrasebook.own_lines import field_types, used_names
 from nlgkit_phrasebook.planning import Plan, Planner, Situation
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from nlgkit_phrasebook.proofreading.values import Finder
 
 Texts = dict[str, dict[Slot, str | None]]
+_PASSED = Verdict()
 
 
 class Given(NamedTuple):
@@ -136,6 +138,8 @@ class RowEngine(BookEngine):
         super().__init__(book, language, options)
         self.source = tuple(source)
         self.planner = Planner(book, self.checklist)
+        self._masked = MaskedChecker(self.checker, self.planner.bits, self.planner.names)
+        self._situations = lru_cache(maxsize=1 << 12)(self._duties_of)
         self._duties = {
             name: (
                 self.planner.bits[name],
@@ -149,12 +153,13 @@ class RowEngine(BookEngine):
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         given = self.read(records)
         found: dict[str, Generation] = {}
-        verdict = Verdict()
+        verdict = _PASSED
         for plan in self.plans(given.situation, n):
             if (unsaid := self.unsaid(plan, given.row)) and not self.options.partial:
                 raise self._refusal(given, unsaid)
             generation = self.write(plan, given, unsaid)
-            if (verdict := self.check_plan(plan, generation.text, given)).ok:
+            verdict = self.check_plan(plan, generation.text, given)
+            if verdict is _PASSED or verdict.ok:
                 found.setdefault(generation.text, generation)
                 if len(found) == n:
                     break
@@ -224,20 +229,25 @@ class RowEngine(BookEngine):
 
     def given(self, records: Sequence[Record]) -> Given:
         row, places = self.filler.row(records, self.ignored)
-        texts = {name: self.filler.texts(name, value) for name, value in row.items()}
+        texts = dict(zip(row, map(self.filler.texts, row, row.values()), strict=True))
         return Given(row, places, texts, self._situation(row, texts))
 
     def _situation(self, row: Row, texts: Texts) -> Situation:
-        failed = self.checklist.failed(row)
+        situation = self._situations(self.checklist.failed(row), tuple(row))
+        if all(map(all, map(dict.values, texts.values()))):
+            return situation
+        unwritable = (slot for own in texts.values() for slot, text in own.items() if not text)
+        return situation._replace(unwritable=frozenset(unwritable))
+
+    def _duties_of(self, failed: int, names: tuple[str, ...]) -> Situation:
         given = required = preferred = 0
-        for name in row:
+        for name in names:
             bit, duty, conditions = self._duties.get(name) or (0, "", 0)
             given |= bit
             if not conditions & failed:
                 required |= bit * (duty == "required")
                 preferred |= bit * (duty == "preferred")
-        unwritable = [slot for own in texts.values() for slot, text in own.items() if not text]
-        return Situation(failed, given, required, preferred, frozenset(unwritable))
+        return Situation(failed, given, required, preferred)
 
     def plans(self, situation: Situation, n: int) -> Iterator[Plan]:
         """The best plans and then, for texts that are equal or fail the check, some more."""
@@ -245,7 +255,9 @@ class RowEngine(BookEngine):
         yield from self.planner.plans(situation, 2 * n + SPARE_PLANS)
 
     def unsaid(self, plan: Plan, row: Row) -> list[str]:
-        owed = self.planner.names(plan.unsaid) if plan.unsaid else []
+        if not plan.unsaid and row.keys() <= self._duties.keys():
+            return []
+        owed = self.planner.names(plan.unsaid)
         return owed + [name for name in row if name not in self._duties]
 
     def write(self, plan: Plan, given: Given, unsaid: Sequence[str] = ()) -> Generation:
@@ -258,13 +270,17 @@ class RowEngine(BookEngine):
             capitals=self.book.capitals,
             space=self.book.space,
         )
+        if not unsaid:
+            return Generation(text, spans)
         fields = (at.field or name for name in unsaid for at in places.get(name, ()))
-        return Generation(text, spans, tuple(dict.fromkeys(fields)) if unsaid else ())
+        return Generation(text, spans, tuple(dict.fromkeys(fields)))
 
     def check_plan(self, plan: Plan, text: str, given: Given) -> Verdict:
         """The check of a text, which need not say what its plan leaves out."""
         _, _, texts, situation = given
         owed = situation.required & ~plan.unsaid
+        if plan.sentences and self._masked.passes(text, texts, owed, situation.failed):
+            return _PASSED
         forms = {name: filter(None, set(own.values())) for name, own in texts.items()}
         return self.checker.check(text, forms, self.planner.names(owed), situation.failed)
 

@@ -39,7 +39,7 @@ class Filler:
     ) -> tuple[Row, dict[str, Sequence[Place]]]:
         """The row with its groups and computed values, and the places that each value came from."""
         row, found = self._book.layout.read(records)
-        places: dict[str, Sequence[Place]] = {name: (at,) for name, at in found.items()}
+        places: dict[str, Sequence[Place]] = dict(zip(found, zip(found.values()), strict=True))
         for name in ignored:
             row.pop(name, None)
         for group in self._book.groups:
@@ -62,7 +62,7 @@ class Filler:
         units = None if "cell" in format or column.kind != "number" else ("", *column.units)
 
         def guarded(value: Value) -> str | None:
-            if label_of(value) in column.codes:
+            if column.codes and label_of(value) in column.codes:
                 return None
             # "$20" cannot stand after "£".
             if units and isinstance(value, Number) and unit_of(value.text) not in units:

@@ -6,11 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
-from nlgkit.records import Field, Record, Value, is_nested, leaves, spell
+from nlgkit.records import Field, Record, Value, leaves, spell
 
 # The name of an input's type, where inputs differ in type: `ask` or `inform`.
 TYPE = "(type)"
@@ -21,6 +22,7 @@ ASKED = "(asked)"
 Row: TypeAlias = dict[str, Value]
 
 _NUMBERED = re.compile(r"(.*?\D)[._ #-]?(\d{1,3})")
+_NAME, _VALUE = attrgetter("name"), attrgetter("value")
 
 
 class Place(NamedTuple):
@@ -47,15 +49,21 @@ class Layout:
 
     def read(self, records: Sequence[Record]) -> tuple[Row, dict[str, Place]]:
         """The row, and where each of its values came from. The places must not be changed."""
-        shape, values = [], list[Value]()
+        shape = []
+        values: list[Value] = []
         for record in records:
-            fields = tuple(leaves(record)) if is_nested(record) else record.fields
-            shape.append((record.type, *[each.name for each in fields]))
+            fields: Sequence[Field] = record.fields
+            if Record in map(type, own := [*map(_VALUE, fields)]):
+                own = [*map(_VALUE, fields := tuple(leaves(record)))]
+            shape.append((record.type, *map(_NAME, fields)))
             if self.says_type(len(fields)):
                 values.append(record.type)
-            values += [ASKED if each.value is None else each.value for each in fields]
+            values += own
         places = _places(self, tuple(shape))
-        return {name: v for name, v in zip(places, values, strict=True) if v != ()}, places
+        if all(values):
+            return dict(zip(places, values, strict=True)), places
+        pairs = zip(places, values, strict=True)
+        return {name: ASKED if v is None else v for name, v in pairs if v != ()}, places
 
     def says_type(self, field_count: int) -> bool:
         return len(self.types) > 1 or not field_count

@@ -3,14 +3,17 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 
 from nlgkit import Language, Span
 from nlgkit.text import SENTENCE_ENDS, capitalise
 from nlgkit_phrasebook.book import Book, Slot
-from nlgkit_phrasebook.planning import Piece, Said
+from nlgkit_phrasebook.planning import Piece
 from nlgkit_phrasebook.rows import Place
 
 _TAG = re.compile(r"</[a-zA-Z][^<>]*>")
+_START = itemgetter(0)
 
 
 def has_markup(book: Book) -> bool:
@@ -38,41 +41,55 @@ def write(
     space: str = " ",
 ) -> tuple[str, tuple[Span, ...]]:
     """The text, and the spans that tie its words to the places of the names that they say."""
-    text, spans, join = "", [], language.join
+    text, join = "", language.join
+    # Where the words of each name start and end.
+    marks: list[tuple[int, int, str]] = []
     for pieces in sentences:
         starts: list[int] = []
         opening, after_value = True, False
         for piece in pieces:
-            if isinstance(piece, Said):
+            if isinstance(piece, str):
+                new, name = piece, None
+            elif isinstance(piece, Slot):
+                new, name = fill(piece), piece.name
+            else:
                 start = starts[-piece.length] if piece.length else len(text)
                 starts.append(len(text))
                 start = len(text) - len(text[start:].lstrip())
-                if start < len(text):
-                    spans += [
-                        Span(start, len(text), *at) for n in piece.names for at in places.get(n, ())
-                    ]
+                marks += [(start, len(text), each) for each in piece.names]
                 continue
-            is_value = isinstance(piece, Slot)
-            new = fill(piece) if isinstance(piece, Slot) else piece
             if opening:
                 new = new.lstrip(" ") if text else new.lstrip()
                 # "van der Berg" and "iPhone" keep their own case.
-                if capitals and (not is_value or _is_common(new)):
+                if capitals and (name is None or _is_common(new)):
                     new = capitalise(new)
                 if new and text and new[0] != "\n" and not (text[-1] == ">" and new[0] == "<"):
                     text += space
                 opening = not new
             else:
-                if after_value and text[-1] in SENTENCE_ENDS and new[:1] == ".":
-                    new = new[1:]  # "Acme Inc." brings its own full stop
-                elif new[:1] == " " and not after_value:
+                if after_value:
+                    if new[:1] == "." and text[-1] in SENTENCE_ENDS:
+                        new = new[1:]  # "Acme Inc." brings its own full stop
+                elif new[:1] == " ":
                     text, new = text.removesuffix(" ") + " ", new[1:]
-                text, new = join(text, new)
-            starts.append(len(text))
+                if new:
+                    text, new = join(text, new)
+            starts.append(start := len(text))
             text += new
-            if isinstance(piece, Slot) and new:
-                spans += [Span(starts[-1], len(text), *at) for at in places.get(piece.name, ())]
-            after_value = is_value
+            if after_value := name is not None:
+                marks.append((start, len(text), name))  # type: ignore[arg-type]
+    marks.sort(key=_START)
     # A word that joins the next one may have taken a letter of the span before it.
-    kept = (s if s.end <= len(text) else Span(s.start, len(text), s.record, s.field) for s in spans)
-    return text, tuple(sorted((s for s in kept if s.start < s.end), key=lambda span: span.start))
+    size = len(text)
+    spans = [
+        _span(start, end if end < size else size, at)
+        for start, end, name in marks
+        if start < end and start < size
+        for at in places.get(name, ())
+    ]
+    return text, tuple(spans)
+
+
+@lru_cache(maxsize=1 << 12)
+def _span(start: int, end: int, at: Place) -> Span:
+    return Span(start, end, *at)

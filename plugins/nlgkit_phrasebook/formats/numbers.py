@@ -100,10 +100,9 @@ def _own_pattern(number: Number) -> str:
     return "1,000.*" if "," in number.text else "0.*"
 
 
-@lru_cache(maxsize=4096)
 def unit_of(text: str) -> str:
     """What a number's cell holds beside its digits and sign."""
-    return _DIGITS.sub("", text).strip(" +-−().")
+    return text.strip("0123456789,.-") and _DIGITS.sub("", text).strip(" +-−().")
 
 
 def write_words(amount: Decimal, form: int, ordinal: bool, language: Language) -> str | None:
