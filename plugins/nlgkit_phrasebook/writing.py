@@ -77,7 +77,7 @@ def write(
             starts.append(start := len(text))
             text += new
             if after_value := name is not None:
-                marks.append((start, len(text), name))  # type: ignore[arg-type]
+                marks.append((start, len(text), name))
     marks.sort(key=_START)
     # A word that joins the next one may have taken a letter of the span before it.
     size = len(text)
