@@ -83,6 +83,14 @@ class Language:
         """The text with what `join` does undone beside these values: "an egg" gives "a egg"."""
         return text
 
+    def forms(self, value: str) -> Sequence[str]:
+        """The other ways in which `join` may write a value: "großem Balkon"."""
+        return ()
+
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        """What a verb, pronoun or adjective shows of its noun: "are" is plural, and "rose" ""."""
+        return ""
+
     def noun_class(self, phrase: str) -> NounClass:
         """The class of a noun phrase's head, or "" in doubt."""
         return ""
@@ -105,6 +113,10 @@ class Language:
     def stem(self, word: str) -> str:
         """One key, in lower case, for a word's inflected forms: "renewals" gives "renew"."""
         return _stem(self.code, word.lower().replace("’", "'"))
+
+    def knows(self, word: str) -> bool:
+        """Whether a word in lower case is in the language's lists. This tells short texts apart."""
+        return word in self.function_words
 
     def sense(self, word: str) -> Sense:
         """How a word, in any form, bears on the value beside it. "" in doubt."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
-from nlgkit_languages.edges import last_word, one_article, words
+from nlgkit_languages.declension import NUMERALS, Declension
+from nlgkit_languages.edges import last_word, one_article, whole_occurrences, words
 from nlgkit_languages.lexicon import Lexicon, Noun
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging
@@ -28,10 +30,12 @@ _DETERMINERS = (
     | _declined("mein dein sein ihr unser eur dies jen welch")
     | words("dessen deren denen")
 )
-_NUMERALS = words("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig")
+_PRONOUNS: dict[str, NounClass] = {"er": "masculine", "sie": "feminine", "es": "neuter"}
 _GENDERS: dict[str, NounClass] = {"der": "masculine", "das": "neuter", "eine": "feminine"}
 _INDEFINITE = {"masculine": "ein ", "neuter": "ein ", "feminine": "eine "}
 _LAST_VOWEL = re.compile(r"(au|[aou])(?=[^aeiou]*$)")
+_ADJECTIVE_SUFFIX = re.compile(r"...(?:isch|lich)e[mnrs]?$")
+_IS_VERBAL = re.compile(r"(?<!ig|ch|nd)(?<![lrvt])en$|ieren$")
 _ADJECTIVE_ENDING = re.compile(r"e[rs]?$")
 
 
@@ -44,10 +48,24 @@ def _inflected(word: str, rule: str) -> str:
 
 
 _LEXICON = Lexicon("de", _inflected, compounds=True)
+_VOCABULARY = Vocabulary("de", inflection.german, _LEXICON)
+
+
+def _is_adjective(word: str) -> bool:
+    """Whether a word before a noun is a declined adjective. With a capital it must be listed."""
+    key = word.lower().rpartition("-")[2]
+    listed = _VOCABULARY.listed(key)
+    if word.istitle():
+        is_adjective = "adjective" in listed or _ADJECTIVE_SUFFIX.search(key)
+        return bool(is_adjective) and not _LEXICON.find(key).listed
+    return "adjective" in listed or not (listed or _IS_VERBAL.search(key))
+
+
+_DECLENSION = Declension(_LEXICON, _is_adjective)
 
 
 class German(Tagging):
-    vocabulary = Vocabulary("de", inflection.german, _LEXICON)
+    vocabulary = _VOCABULARY
     capitalised = "noun"
     adjectives_first = True
     has_genders = True
@@ -89,8 +107,32 @@ class German(Tagging):
         edge = last_word(left, _DEFINITE)
         # After a comma it is a relative pronoun: "die Wirtin, die Die Linde führt".
         if edge and not edge.before.endswith(", "):
-            return one_article(edge, right)
-        return left, right
+            left, right = one_article(edge, right)
+        return _DECLENSION.join(left, right)
+
+    def unjoin(self, text: str, values: Iterable[str]) -> str:
+        cited = {
+            form.lower(): value
+            for value in values
+            for form in self.forms(value)
+            if form.lower() != value.lower()
+        }
+        for start, end in whole_occurrences(text, cited):
+            value = cited.get(text[start:end].lower(), text[start:end])
+            rest = text[start] + value[1:] + text[end:]
+            if "".join(_DECLENSION.join(text[:start], rest)).startswith(text[:end]):
+                text = text[:start] + rest
+        return text
+
+    def forms(self, value: str) -> list[str]:
+        # A cell's first adjective may have a capital that texts drop.
+        cases = {value, value[:1].lower() + value[1:]}
+        return sorted({form for each in cases for form in _DECLENSION.forms(each)} - cases)
+
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        if tag == "verb":
+            return "plural" if word.endswith(("n", "sind")) and word != "kann" else "singular"
+        return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
 
     def noun_class(self, phrase: str) -> NounClass:
         found, noun = self._parsed(phrase)
@@ -98,8 +140,9 @@ class German(Tagging):
         if first == "die" and not noun.is_plural:
             # Before a masculine or neuter noun it marks a plural: "die Zimmer".
             return "plural" if noun.plural == found[-1].last_part.key else "feminine"
-        counted = first not in ("", "1") and is_count(found[0], _NUMERALS)
-        if counted and noun.plural == found[-1].last_part.key:
+        counted = first not in ("", "1") and is_count(found[0], NUMERALS)
+        is_plural = counted or (first.endswith("e") and found[0].text.islower())
+        if is_plural and noun.noun_class != "feminine" and noun.plural == found[-1].last_part.key:
             return "plural"
         return _GENDERS.get(first, noun.noun_class)
 
@@ -131,14 +174,16 @@ class German(Tagging):
             if _LEXICON.find(found[-1].key).listed:
                 break
             found.pop()
-        if not found:
+        if not found or found[0].text in self.prepositions:
             return [], Noun()
         noun = _LEXICON.find(found[-1].last_part.key)
         # In "Hotel Adler" the head comes first.
         for word in found[:-1]:
             other = _LEXICON.find(word.key)
-            if other.listed and word.text.istitle() and other.noun_class != noun.noun_class:
-                return found, Noun()
+            is_noun = other.noun_class and not other.guessed and word.text.istitle()
+            # "Hamburger Hof" starts with a place's adjective.
+            if is_noun and (other.listed or not word.key.endswith(("er", "e", "es"))):
+                return found, other._replace(plural=None)
         return found, noun
 
     def ordinal(self, number: int) -> str:
@@ -148,4 +193,4 @@ class German(Tagging):
 def _is_determined(found: list[Word]) -> bool:
     if len(found) < 2:
         return False
-    return found[0].key in _ARTICLES | _DETERMINERS | _NO or is_count(found[0], _NUMERALS)
+    return found[0].key in _ARTICLES | _DETERMINERS | _NO or is_count(found[0], NUMERALS)

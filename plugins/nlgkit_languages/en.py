@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     CLOSING,
@@ -44,7 +44,7 @@ _PRONOUNCEABLE = re.compile(
     r"(?:[FHLMNRS]|F[LR]|S[CHKLMNPTW]|S[CPT]R|SQ)[AEIOUY]|U(?:[A-Z][AEIOU]|LT|N|PP|PG|R[BG]|MB)"
 )
 # Capitals that could be read as a word, but are read as letters.
-_SPELT = words("FAQ FIA HIV LAX LED MOT RAF REI ROI SAE SAS SOS SUV UAE UPS USA USAF UTI SLA")
+_SPELT = words("FAQ FIA HIV LAX LED MIT MOT RAF REI ROI SAE SAS SOS SUV UAE UPS USA USAF UTI SLA")
 
 _NUMERALS = words("""
     one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
@@ -56,6 +56,16 @@ _DETERMINERS = _ARTICLES | words("""
 _PARTICLES = words("down off out up")
 _ALSO_ENDS_PHRASE = words("without including which")
 _ADJECTIVE = re.compile(r"..(?:ed|[ai]ble|less|ful|ous|proof|ly)$")
+
+_OWN_ARTICLE = re.compile(r"(?:an?|the|some) ")
+_ROUGHLY = re.compile(r"(?:up to|at least|more than|over|about|around) (?=\S+ )")
+_TITLE = r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof)\.?"
+_NAME = r"(?: [A-Z][\w'’.-]*)"
+_PEOPLE = rf"{_TITLE}(?P<couple>{_NAME}* (?:and|&) {_TITLE})?{_NAME}+"
+_TITLED_SUBJECT = re.compile(rf"(?:^|[.!?:] |\n){_PEOPLE} ?$")
+_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
+_SINGULAR_VERBS = {many: one for one, many in _PLURAL_VERBS.items()}
+_PRONOUNS: dict[str, NounClass] = {"it": "singular", "they": "plural"}
 
 
 _LEXICON = Lexicon("en", inflection.english_plural)
@@ -129,7 +139,7 @@ class English(Tagging):
         if (match := _POSSESSIVE.match(right)) and _ends_like_plural(left):
             return left, match[1] + right[match.end() :]
         if not (edge := last_word(left, _ARTICLES)):
-            return left, right
+            return left, self._after_people(left, right)
         if edge.word.lower() == "the":
             return one_article(edge, right)
         phrase = split_markup(right)[1]
@@ -137,9 +147,39 @@ class English(Tagging):
             return left, right
         if edge.word[0] == "A" and not starts_sentence(edge.before):
             return left, right  # A name: "grade A eggs".
+        if _OWN_ARTICLE.match(phrase) and edge.word.islower():
+            return edge.before + edge.gap.lstrip(), right
         if _NO_NOUN.match(phrase) or phrase[:4].lower() == "the ":
             return left, right
         return edge.replaced("an" if takes_an(phrase) else "a"), right
+
+    def _after_people(self, left: str, right: str) -> str:
+        """The text after a subject such as "Mr and Mrs Lee", with its verb in their number."""
+        verb = first_letters(right.lstrip(" "))
+        if not verb.islower() or not (people := _TITLED_SUBJECT.search(left, len(left) - 80)):
+            return right
+        shown = self.agreement(verb, "verb")
+        if not shown or (shown == "plural") == bool(people["couple"]) or right == verb:
+            return right
+        if shown == "plural":
+            return right.replace(
+                verb, _SINGULAR_VERBS.get(verb) or inflection.english_plural(verb), 1
+            )
+        stems = (verb[:-1], verb[:-2], verb[:-3] + "y")
+        plain = next((each for each in stems if self.agreement(each, "verb") == "plural"), verb)
+        return right.replace(verb, _PLURAL_VERBS.get(verb, plain), 1)
+
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        if tag != "verb":
+            return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
+        word = word.removesuffix("n't")
+        if word in _PLURAL_VERBS or word in _SINGULAR_VERBS:
+            return "singular" if word in _PLURAL_VERBS else "plural"
+        readings = {} if word in self.function_words else self.vocabulary.listed(word)
+        # "Beat" and "cost" may be past tenses, which show nothing.
+        if "past" in readings:
+            return ""
+        return "singular" if "verb" in readings else "plural" if "verbs" in readings else ""
 
     def unjoin(self, text: str, values: Iterable[str]) -> str:
         values = tuple(values)
@@ -160,13 +200,15 @@ class English(Tagging):
             return ""
         if found[0].key in ("a", "an") and len(found) > 1:
             return "singular"
+        if (people := re.fullmatch(_PEOPLE, phrase)) is not None:
+            return "plural" if people["couple"] else "singular"
         return _noun(found).noun_class
 
     def article(self, phrase: str) -> str | None:
         found = self._words(phrase)
         if not found:
             return None
-        if found[0].key in _DETERMINERS or _is_quantity(found):
+        if found[0].key in _DETERMINERS or _ROUGHLY.match(phrase) or _is_quantity(found):
             return ""
         noun = _noun(found)
         if noun.mass or noun.is_plural:
@@ -189,6 +231,9 @@ class English(Tagging):
         return found[-1].last_part.replaced(phrase, noun.plural)
 
     def _words(self, phrase: str) -> list[Word]:
+        # Spaces keep each word in its place.
+        if rough := _ROUGHLY.match(phrase):
+            phrase = phrase[rough.end() :].rjust(len(phrase))
         found = core_words(phrase, (self.prepositions - _PARTICLES) | _ALSO_ENDS_PHRASE)
         # "breakfast included"
         if len(found) > 1 and found[-1].key in ("included", "provided", "available"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     first_letters,
@@ -46,6 +46,20 @@ _INDEFINITE_OF = {
     "masculine": "un ", "masculine mass": "", "masculine plural": "",
     "feminine": "una ", "feminine mass": "", "feminine plural": "",
 }  # fmt: skip
+_FEMININE = words("la una esta")
+_PRONOUNS: dict[str, NounClass] = {
+    "él": "masculine", "ella": "feminine", "ellos": "masculine plural", "ellas": "feminine plural",
+}  # fmt: skip
+_ADJECTIVE_ENDINGS: dict[str, NounClass] = {
+    "ista": "singular", "istas": "plural", "o": "masculine", "a": "feminine",
+    "os": "masculine plural", "as": "feminine plural", "s": "plural", "": "singular",
+}  # fmt: skip
+_ORDINAL = re.compile(r"(?<=\d\.)º")
+# A verb and its object make a masculine noun with one form: "un pintalabios".
+_VERB_AND_OBJECT = re.compile(
+    "(?:abre|corta|cubre|cuenta|escurre|guarda|lava|limpia|mata|para|pela|pinta|porta|posa|quita"
+    "|reposa|rompe|saca|salva|sujeta)[^aeious].{2,}s"
+)
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
 
 
@@ -109,6 +123,8 @@ class Spanish(Romance):
         super().__init__(code)
 
     def join(self, left: str, right: str) -> tuple[str, str]:
+        if right[:1].isdigit() and last_word(left, _FEMININE):
+            right = _ORDINAL.sub("ª", right[:6]) + right[6:]
         if not (edge := last_word(left, _CHANGING)):
             return left, right
         markup, phrase = split_markup(right)
@@ -140,6 +156,19 @@ class Spanish(Romance):
                 text = _with_own_article(text, value)
         return undo_before(text, values, self._undone)
 
+    def forms(self, value: str) -> list[str]:
+        return [_ORDINAL.sub("ª", value)] * ("º" in value)
+
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        if tag == "verb":
+            # "Hay" has no plural, and the others are "we" and "you".
+            if word == "hay" or (word.endswith("s") and word != "es"):
+                return ""
+            return "plural" if word.endswith("n") else "singular"
+        if tag in ("adjective", "participle") and word not in self.invariable:
+            return next(shown for end, shown in _ADJECTIVE_ENDINGS.items() if word.endswith(end))
+        return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
+
     def _undone(self, left: str, value: str) -> str:
         bases = _FEMININE_BASE if first_letters(value).lower() in _STRESSED_A else _BASE
         if not (edge := last_word(left, frozenset(bases))):
@@ -156,6 +185,10 @@ class Spanish(Romance):
 
     def noun(self, word: str) -> Noun:
         noun = super().noun(word)
+        if not noun.listed and _VERB_AND_OBJECT.fullmatch(word):
+            return Noun("masculine", plural=word)
+        if not noun.listed and noun.is_plural and word.endswith(("us", "ús", "is", "és", "ís")):
+            return Noun()  # "Hummus" is one thing, and "menús" are several.
         if not noun.noun_class and word.endswith(("les", "res")):
             return super().noun(word[:-2] + "s")._replace(plural=word)
         return noun

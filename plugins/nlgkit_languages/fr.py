@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import cast
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
     Edge,
@@ -34,7 +35,17 @@ _DEFINITE = words("le la les l'")
 _INDEFINITE = words("un une")
 _PREPOSITIONS = words("à de")
 _CONTRACTIONS = frozenset(_EXPANDED)
+_POSSESSIVES = words("mon ma ton ta son sa notre votre mes tes ses nos vos leurs")
 _CHANGING = frozenset([*_ELIDED, *_FULL, *_EXPANDED, *_DEFINITE, *_INDEFINITE, "à"])
+_ANY_ARTICLE = re.compile(r"(?:une?|les?|la|du|des|de la) ")
+_PLACE = re.compile(r"\b(?:à|au|en|dans)(?: l[ea] | l['’]| )$")
+_BEFORE_FEMININE = re.compile(
+    r"\b(?:la|une|sa|ma|cette|elle (?:est|finit|termine|arrive|se classe)(?: \d.* et)?) $", re.I
+)
+_PRONOUNS: dict[str, NounClass] = {
+    "il": "masculine", "elle": "feminine", "ils": "masculine plural", "elles": "feminine plural",
+}  # fmt: skip
+_FEMININE_ADJECTIVE = re.compile(r"(?:[éiu]|[ai]t|[ae]nt|[oaié]s|eus|iv|èr|[eo]nn|ell|ain|al|nd)e$")
 _D = words("d'")
 _OWN_ARTICLE = re.compile(r"(les? |la |l['’])(?=\S)", re.IGNORECASE)
 _PARTITIVE = re.compile(r"des |du |de la |de l['’]")
@@ -132,6 +143,12 @@ class French(Romance):
         super().__init__(code)
 
     def join(self, left: str, right: str) -> tuple[str, str]:
+        if right.startswith("1er") and _BEFORE_FEMININE.search(left[-60:]):
+            return left, "1re" + right[3:]
+        if right.startswith("en ") and (place := _PLACE.search(left)):
+            return left[: place.start()], right  # "À" and "en ligne" give "en ligne".
+        if possessive := last_word(left, _POSSESSIVES):
+            return _after_possessive(possessive, right)
         if not (edge := last_word(left, _CHANGING)):
             return left, right
         markup, phrase = split_markup(right)
@@ -161,6 +178,26 @@ class French(Romance):
             text = _with_own_article(text, value)
         return undo_before(text, values, self._undone)
 
+    def forms(self, value: str) -> list[str]:
+        return ["1re"] * (value == "1er")
+
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        if tag == "verb":
+            if word.endswith(("ez", "ons", "sommes", "êtes")):
+                return ""
+            is_plural = word.endswith(("ent", "ont")) and not word.endswith(("tient", "vient"))
+            return "plural" if is_plural else "singular"
+        if tag not in ("adjective", "participle"):
+            return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
+        # "Gris" and "heureux" may be of either number.
+        if word in self.invariable or word.endswith(("is", "os", "as", "x")):
+            return ""
+        stem = word.removesuffix("s")
+        if stem.endswith("e") and (stem.endswith("que") or not _FEMININE_ADJECTIVE.search(stem)):
+            return "singular" if stem == word else "plural"
+        gender = "feminine" if stem.endswith("e") else "masculine"
+        return cast(NounClass, gender + " plural" * (stem != word))
+
     def _undone(self, left: str, value: str) -> str:
         if not (edge := last_word(left, _CHANGING)):
             return left
@@ -189,7 +226,7 @@ class French(Romance):
 
     def noun(self, word: str) -> Noun:
         if word.startswith(_VERBS):
-            return Noun("masculine")
+            return Noun("masculine", plural=_plural(word))
         return super().noun(word)
 
     def article(self, phrase: str) -> str | None:
@@ -208,6 +245,16 @@ def _contracted(left: str) -> str:
         if short:
             return preposition.replaced(short) + article.gap.lstrip()
     return left
+
+
+def _after_possessive(edge: Edge, right: str) -> tuple[str, str]:
+    """Thus "sa " and "une école" give "son école"."""
+    # "Son" and "ton" are nouns too: "le son de la cloche".
+    if (article := _ANY_ARTICLE.match(right)) and not (right[0] == "d" and edge.word[-1] == "n"):
+        right = right[article.end() :]
+    if plain(edge.word) in ("ma", "ta", "sa") and elides(split_markup(right)[1]):
+        return edge.replaced(plain(edge.word)[0] + "on"), right
+    return "".join(edge), right
 
 
 def _before_article(edge: Edge, markup: str, article: str, name: str) -> tuple[str, str]:

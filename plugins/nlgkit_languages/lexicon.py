@@ -15,6 +15,8 @@ from nlgkit import NounClass
 
 # "Hallenbad" is a kind of "Bad", but "Brei" is no "Ei", and "Sport" no "Ort".
 _SHORTEST_PART = 3
+# Shorter first parts that keep a noun's gender: "Angriff", "afval".
+_PREFIXES = ("ab", "af", "an", "be", "om", "op", "um", "un", "ur", "zu")
 
 
 class Noun(NamedTuple):
@@ -23,6 +25,8 @@ class Noun(NamedTuple):
     plural: str | None = None
     # False if only its ending is known.
     listed: bool = False
+    # True if that ending is no noun of its own, as the last part of a compound is.
+    guessed: bool = False
 
     @property
     def is_plural(self) -> bool:
@@ -47,7 +51,8 @@ class Lexicon:
         for cut in range(len(word)):
             start, end = word[:cut], word[cut:]
             noun = entries.get("-" + end)
-            if self._compounds and min(cut, len(end)) >= _SHORTEST_PART:
+            is_part = cut >= _SHORTEST_PART or start in _PREFIXES
+            if self._compounds and is_part and len(end) >= _SHORTEST_PART:
                 noun = noun or entries.get(end)
             if noun:
                 return noun._replace(plural=noun.plural and start + noun.plural, listed=False)
@@ -56,13 +61,13 @@ class Lexicon:
     @cached_property
     def _entries(self) -> dict[str, Noun]:
         entries = dict(self.read())
-        for key, noun in list(entries.items()):
+        for noun in list(entries.values()):
             # An ending such as "-s" says too little to be taken for a plural's.
             if noun.plural and (noun.listed or len(noun.plural) > 3):
                 gendered = not self._compounds and noun.noun_class != "singular"
                 many = cast(NounClass, f"{noun.noun_class} plural" if gendered else "plural")
                 form = noun.plural if noun.listed else "-" + noun.plural
-                entries.setdefault(form, Noun(many, False, noun.plural, key[0] != "-"))
+                entries.setdefault(form, noun._replace(noun_class=many, mass=False))
         return entries
 
     def read(self) -> Iterator[tuple[str, Noun]]:
@@ -82,4 +87,4 @@ class Lexicon:
                     plural = word
                 else:
                     plural = irregular or self._inflect(word, rule)
-                yield key, Noun(noun_class, mass, plural, key == word)
+                yield key, Noun(noun_class, mass, plural, key == word, key != word)

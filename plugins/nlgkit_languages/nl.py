@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import is_quoted, last_word, occurrences, one_article, words
 from nlgkit_languages.lexicon import Lexicon, Noun
@@ -20,6 +20,7 @@ _NAME = re.compile(r"[A-ZÀ-Þ]\w*[a-zß-ÿ]$")
 _LONG_VOWEL = re.compile(r"(?:[^aeiou][aiouy]|[ie][ao]|ua)$")
 _NUMERALS = words("één twee drie vier vijf zes zeven acht negen tien elf twaalf twintig")
 _DETERMINERS = words("de het een 't deze dit die dat geen elk elke mijn uw ons onze")
+_PRONOUNS: dict[str, NounClass] = {"hij": "common", "het": "neuter"}
 _LAST_SYLLABLE = re.compile(r"(.*?)(ij|[aeiouë]+)([^aeiouë]*)")
 
 
@@ -30,7 +31,9 @@ def _inflected(word: str, rule: str) -> str | None:
         return word + "s"
     start, vowel, end = match.groups()
     unstressed = vowel == "e" and end in ("l", "m", "n", "r") and re.search("[aeiouy]", start)
-    if (unstressed and not word.endswith(("model", "stel"))) or word.endswith(("e", "laar")):
+    if (unstressed and not word.endswith(("model", "stel"))) or word.endswith(
+        ("e", "laar", "aier", "oier")
+    ):
         return word + "s"
     if not end and vowel in ("a", "i", "o", "u"):
         return word + "'s"
@@ -93,6 +96,12 @@ class Dutch(Tagging):
                     text = text[:end] + base
         return text
 
+    def agreement(self, word: str, tag: Tag) -> NounClass:
+        if tag == "verb":
+            is_plural = word.endswith(("en", "aan", "zijn")) and word != "ben"
+            return "plural" if is_plural else "singular"
+        return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
+
     def noun_class(self, phrase: str) -> NounClass:
         found, noun = self._parsed(phrase)
         first = found[0].key if len(found) > 1 else ""
@@ -120,6 +129,10 @@ class Dutch(Tagging):
         found = core_words(phrase, self.prepositions | words("zonder en"))
         if not found:
             return [], Noun()
+        # In "Hotel Zeezicht" the head comes first.
+        first = _LEXICON.find(found[0].key)
+        if found[1:] and found[1].text.istitle() and first.listed:
+            return found, first._replace(plural=None)
         head = found[-1].last_part.key
         noun = _LEXICON.find(head)
         if not noun.noun_class and re.search(r"(?:[ae]r|el|e|')s$", head):

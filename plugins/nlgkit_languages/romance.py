@@ -80,6 +80,9 @@ class Romance(Tagging):
     def _parsed(self, phrase: str) -> tuple[list[Word], Noun, list[Word]]:
         """The words before the head, what is known of the head, and the words from it on."""
         found = core_words(phrase, self.prepositions | self.conjunctions | self.negations)
+        # "En ligne" is no noun phrase.
+        if found[1:] and found[0].key in self.prepositions - self.determiners.keys():
+            return [], Noun(), []
         if found and found[0].key.startswith("l'") and len(found[0].text) > 2:
             text, start = found[0]
             found[:1] = [Word(text[:2], start), Word(text[2:], start + 2)]

@@ -41,6 +41,9 @@ class Tagging(Language):
         # What is left is the first part of a compound.
         return [tag or self._modifier(word) for word, tag in zip(words, tags, strict=True)]
 
+    def knows(self, word: str) -> bool:
+        return super().knows(word) or self.vocabulary.knows(word)
+
     def sense(self, word: str) -> Sense:
         return self.vocabulary.sense(_key(word))
 

@@ -60,6 +60,9 @@ class Vocabulary:
             return {state: 0.0, "adjective": 3.0}
         return found if "noun" in found or "nouns" in found else found | {state: _UNLISTED_NOUN}
 
+    def knows(self, word: str) -> bool:
+        return bool(self.listed(word)) or self._nouns.find(word).listed
+
     def listed(self, word: str) -> Readings:
         found: Readings = {}
         for (reading, cost, _), forms in self._forms.items():

@@ -53,7 +53,11 @@ class Filler:
 
     def _texts(self, name: str, value: Value) -> dict[Slot, str | None]:
         """A value's text for each of its column's slots, or None where one cannot write it."""
-        return {slot: self._writers[slot](value) for slot in self.slots.get(name, ())}
+        texts = {slot: self._writers[slot](value) for slot in self.slots.get(name, ())}
+        # The language may inflect a text where it stands, and the check must know it then.
+        forms = self._lexicon.language.forms
+        inflected = [each for text in set(texts.values()) if text for each in forms(text)]
+        return texts | {Slot(name, ("inflected", each)): each for each in inflected}
 
     def _writer(self, slot: Slot) -> Writer:
         format, column = self._book.format_of(slot), self._book.columns[slot.name]

@@ -35,7 +35,7 @@ class Lexicon:
             else phrase
         )
         entry = self.entries.get(("class", key)) or self.entries.get(("class", first.casefold()))
-        if known := entry or self.language.noun_class(first) or self.language.noun_class(phrase):
+        if known := entry or self.language.noun_class(phrase) or self.language.noun_class(first):
             return known
         if edge := _edge(key):
             return edge

@@ -2,8 +2,8 @@
 
     python tests/benchmarks/benchmark.py [SUITE...]
 
-The suites are targets, start, features, corpora and scale. `corpora`, and the E2E rows of
-`targets`, need NLGKIT_DATA. Each figure is for a process of its own, with compiled code cached,
+The suites are targets, start, languages, features, corpora and scale. `corpora`, and the E2E rows
+of `targets`, need NLGKIT_DATA. Each figure is for a process of its own, with compiled code cached,
 unless its row says otherwise.
 """
 
@@ -16,6 +16,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,6 +105,30 @@ def start(folder):
         empty = {"NUMBA_CACHE_DIR": str(folder / learner)}
         cli(f"first run, compiling: {learner}", *run, env=empty)
         cli(f"second run: {learner}", *run, env=empty)
+
+
+def languages(folder):
+    """What a language adds to a process that writes one row. Each time is the best of five."""
+    book, new = folder / "book.txt", folder / "new.csv"
+    # Each reads its nouns. German and English also read their other words, to decline and agree.
+    jobs = {
+        "und": ("With {item}.", "big table"),
+        "de": ("Mit {item|article}.", "großer Tisch"),
+        "en": ("Mr and Mrs Lee ((wants|needs)) {item|article}.", "big table"),
+        "es": ("Con {item|article}.", "mesa grande"),
+        "fr": ("Près de {item|article}.", "grande table"),
+        "nl": ("Met {item|article}.", "grote tafel"),
+    }
+    best = {}
+    for code, (sentence, cell) in jobs.items():
+        book.write_text(f"language {code}\ncolumn item: required\n+ {sentence}\n", encoding="utf-8")
+        new.write_text(f"item\n{cell}\n", encoding="utf-8")
+        command = [*NLGKIT, "generate", book, new]
+        run = partial(subprocess.run, command, check=True, capture_output=True)
+        best[code] = min(timeit.repeat(run, number=1, repeat=5))
+        added = best[code] - best["und"]
+        verdict = "within" if added <= 0.15 else "OVER"
+        print(f"{code}: {best[code]:.2f} s, of which it adds {added:.2f} s  {verdict} 0.15 s")
 
 
 def features(folder):
@@ -218,4 +244,4 @@ def run_suites(suites, on_corpora):
 
 
 if __name__ == "__main__":
-    run_suites([targets, start, features, corpora, scale], [corpora])
+    run_suites([targets, start, languages, features, corpora, scale], [corpora])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from nlgkit import Example, Language, Registry
 from nlgkit.check import words_in
@@ -13,6 +13,19 @@ _BY_MONTHS = "en de fr es nl it pt cs sk pl sv da nb fi hu ro tr el ru uk bg hr 
 _TEXTS_READ = 300
 # Markup, and numbers with their units.
 _NO_WORDS = re.compile(r"<[^<>]*>|&\w+;|https?:\S+|\d ?[^\W\d]{1,3}\b")
+
+
+def _by_vocabulary(words: Collection[str], registry: Registry) -> Language:
+    """For texts with few function words or none: "Ember beat Fjord 4-1"."""
+    words = [word for word in words if len(word) > 2]
+    # Another script is in no plugin's lists, which are slow to read.
+    codes = registry.names("language") if any(map(str.isascii, words)) else []
+    known = {code: sum(map(registry.language(code).knows, words)) for code in codes}
+    best = [code for code, count in known.items() if count == max(known.values())]
+    # Other languages borrow English words more than English borrows theirs.
+    best = ["en"] if "en" in best else best
+    is_clear = len(best) == 1 and known[best[0]] >= FUNCTION_WORD_SHARE * len(words)
+    return registry.language(best[0] if is_clear else "und")
 
 
 def choose_language(examples: Sequence[Example], code: str, registry: Registry) -> Language:
@@ -41,7 +54,7 @@ def choose_language(examples: Sequence[Example], code: str, registry: Registry) 
         # One word that every text has, such as "won", may outnumber the rest.
         kinds = sum(word in best.function_words for word in short) / (len(short) or 1)
         share = max(score(best)[0] / (short.total() or 1), kinds, not short)
-    found = best if best and share >= FUNCTION_WORD_SHARE else registry.language("und")
+    found = best if best and share >= FUNCTION_WORD_SHARE else _by_vocabulary(letters, registry)
     if share >= ALWAYS or not any(word.isdecimal() for word in words):
         return found
 

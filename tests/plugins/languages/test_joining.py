@@ -16,6 +16,10 @@ JOINS = {
         n/a |eggs = n/a eggs; sofa |end = sofa end; a |The Otter = a The Otter; A |is = A is
         Rovers|'s next = Rovers' next; United|'s next = United's next; the glass|'s = the glass's
         <b>Rovers|</b>’s = <b>Rovers</b>’; The |The Otter = The Otter; the |Theatre = the Theatre
+        for a |an extension = for an extension
+        Mr and Mrs Lee| proposes it = Mr and Mrs Lee propose it
+        Mrs Lee| have applied = Mrs Lee has applied; Mr & Mrs Lee| beat us = Mr & Mrs Lee beat us
+        A dog of Mr and Mrs Lee| is here = A dog of Mr and Mrs Lee is here
         """,
     "fr": """
         de |Arles = d'Arles; le |hôtel = l'hôtel; la |auberge = l'auberge; que |Anne = qu'Anne
@@ -28,14 +32,38 @@ JOINS = {
         de le |Le Nid = du Nid; au |Le Nid = au Nid; au |La Table = à La Table
         de <b>|Arles = d'<b>Arles; à <b>|Le Mans = au <b>Mans; jusqu'à |Le Mans = jusqu'au Mans
         de |des vélos = de vélos; prenez-le |ici = prenez-le ici; C’est de |Arles = C’est d’Arles
+        en |en ligne = en ligne; à la |en ligne = en ligne; son |un jardin = son jardin
+        sa |une école = son école; le son |de la cloche = le son de la cloche; la |1er = la 1re
+        Elle est |1er = Elle est 1re; Elle part le |1er = Elle part le 1er
         """,
     "es": """
         y |inglés = e inglés; y |hielo = y hielo; y |higos = e higos; e |ruso = y ruso
         o |ocho = u ocho; o |hotel = u hotel; o |8 = u 8; o |110 = o 110; a |el mar = al mar
         de |el mar = del mar; de |El Escorial = de El Escorial; de el |hotel = del hotel
         al |La Paz = a La Paz; la |agua = el agua; vitamina E |pura = vitamina E pura
+        la |3.º = la 3.ª; el |3.º = el 3.º
         """,
-    "de": "Die |Die Linde = Die Linde; Hans|s Haus = Hans' Haus; Anna|s Haus = Annas Haus",
+    "de": """
+        Die |Die Linde = Die Linde; Hans|s Haus = Hans' Haus; Anna|s Haus = Annas Haus
+        mit |großer Balkon = mit großem Balkon; mit |neue Küche = mit neuer Küche
+        mit |neue Bremsbeläge = mit neuen Bremsbelägen; mit |helle Zimmer = mit hellen Zimmern
+        für |großer Balkon = für großen Balkon; für |neue Küche = für neue Küche
+        mit einem |großer Balkon = mit einem großen Balkon; der |großer Balkon = der große Balkon
+        das |neues Bad = das neue Bad; ein |neues Bad = ein neues Bad
+        die |neue Räder = die neuen Räder
+        der |leichte Weg = der leichte Weg; der leichte |Weg = der leichte Weg
+        in der |Alte Mühle = in der Alten Mühle; in der |Wiener Straße = in der Wiener Straße
+        mit |ein Balkon und eine Garage = mit einem Balkon und einer Garage
+        mit Akku, 24 Gängen und |mechanische Bremsen = mit Akku, 24 Gängen und mechanischen Bremsen
+        mit Akku, neue Reifen| und Korb = mit Akku, neuen Reifen und Korb
+        aus Leder, |guter Zustand = aus Leder, guter Zustand; mit 3 |Stühle = mit 3 Stühlen
+        bis zu 3 |Tage = bis zu 3 Tage; seit 1990 |Fahrräder = seit 1990 Fahrräder
+        von 5 |Liter = von 5 Liter; mit Akku und |erhalten Getränke = mit Akku und erhalten Getränke
+        mit <b>|großer Balkon = mit <b>großem Balkon; mit „|Weiße Nächte = mit „Weiße Nächte
+        des |Rucksack = des Rucksacks; eines |altes Haus = eines alten Hauses
+        für den |Kunde = für den Kunden; dieses |Haus = dieses Haus
+        von |Grüne Erde = von Grüne Erde
+        """,
     "nl": """
         Anna|'s huis = Anna's huis; Jan|'s huis = Jans huis; Kees|'s huis = Kees' huis
         PSV|'s duel = PSV's duel; de |De Zwaan = de Zwaan
@@ -65,6 +93,10 @@ UNJOINS = [
     ("es", "cerca del puerto", "puerto", "cerca de el puerto"),
     ("es", "cerca del puerto", "el puerto", "cerca de el puerto"),
     ("es", "cerca del aula", "aula", "cerca de la aula"),
+    ("de", "mit großem Balkon", "großer Balkon", "mit großer Balkon"),
+    ("de", "mit großem Balkon", "Großer Balkon", "mit großer Balkon"),
+    ("de", "im Großen Saal", "Großer Saal", "im Großer Saal"),
+    ("de", "mit neuen Stühlen", "neue Stühle", "mit neue Stühle"),
     ("nl", "Kamers vrij", "kamer", "Kamers vrij"),
     ("nl", "Jans huis", "Jan", "Jan's huis"),
     ("nl", "Kees' huis", "Kees", "Kees's huis"),

@@ -19,12 +19,16 @@ CASES = [
     ("en", "pair of jeans", "singular", "a ", "pairs of jeans"),
     ("en", "T-shirt XL", "singular", "a ", "T-shirts XL"),
     ("en", "waterproof", "", None, None),
+    ("en", "up to 120 dwellings", "plural", "", "up to 120 dwellings"),
+    ("de", "Wiener Straße", "feminine", "eine ", None),
+    ("fr", "en ligne", "", None, None),
+    ("es", "pintalabios", "masculine", "un ", "pintalabios"),
     ("de", "großer Balkon", "masculine", "ein ", "große Balkone"),
     ("de", "3-Zimmer-Wohnung", "feminine", "eine ", "3-Zimmer-Wohnungen"),
     ("de", "Reihenhaus am See", "neuter", "ein ", "Reihenhäuser am See"),
     ("de", "Schuhe", "plural", "", "Schuhe"),
     ("de", "das Zqx", "neuter", "", None),
-    ("de", "Hotel Adler", "", None, None),
+    ("de", "Hotel Adler", "neuter", "ein ", None),
     ("fr", "grande terrasse", "feminine", "une ", "grandes terrasses"),
     ("fr", "salle de bain", "feminine", "une ", "salles de bain"),
     ("fr", "chambres d'hôtes", "feminine plural", "des ", "chambres d'hôtes"),
@@ -47,3 +51,20 @@ def test_noun_phrases(registry, code, phrase, noun_class, article, plural):
     assert language.noun_class(phrase) == noun_class
     assert language.article(phrase) == article
     assert language.plural(phrase) == plural
+
+
+@pytest.mark.parametrize(
+    ("code", "tag", "words"),
+    [
+        ("en", "verb", "is=singular aren't=plural needs=singular need=plural rose= beat= will="),
+        ("de", "verb", "liegt=singular liegen=plural sind=plural kann=singular"),
+        ("fr", "verb", "contient=singular coûtent=plural comptez="),
+        ("fr", "participle", "situé=masculine située=feminine admis="),
+        ("es", "verb", "es=singular son=plural hay= necesitas="),
+        ("es", "adjective", "vegana=feminine fácil=singular fáciles=plural"),
+        ("nl", "verb", "staat=singular staan=plural zijn=plural"),
+    ],
+)
+def test_what_a_word_shows_of_its_noun(registry, code, tag, words):
+    shown = dict(each.split("=") for each in words.split())
+    assert {word: registry.language(code).agreement(word, tag) for word in shown} == shown

@@ -35,3 +35,18 @@ def test_with_no_word_classes_an_opening_phrase_is_not_left_alone():
     texts = [row | {"text": "In {town}, somebody won £{prize}.".format(**row)} for row in rows]
     with pytest.raises(CannotSayError):
         nlgkit.train(texts, options={"language": "und"}).generate({"town": "Hull"})
+
+
+@pytest.mark.parametrize(
+    ("code", "pattern"),
+    [
+        ("en", "{home} beat {away}."),
+        ("de", "{home} besiegt {away}."),
+        ("und", "{home} slog {away}."),
+    ],
+)
+def test_texts_with_no_function_word_are_told_by_their_other_words(code, pattern):
+    teams = ["Ember", "Fjord", "Birch", "Zephyr", "Alder"]
+    rows = [{"home": home, "away": away} for home in teams for away in teams if home != away]
+    model = nlgkit.train([row | {"text": pattern.format(**row)} for row in rows])
+    assert model.engine.language.code == code

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.learning.conditioning.heads import find_antecedent, find_head, follows_head
+from nlgkit_phrasebook.learning.conditioning.subjects import Subjects
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, facts_of, padded
+from nlgkit_phrasebook.learning.grammar import MODIFYING, NOMINAL
+from nlgkit_phrasebook.learning.sentences import (
+    Gram,
+    Sentence,
+    Token,
+    padded,
+)
 from nlgkit_phrasebook.lexicon import BARE
-from nlgkit_phrasebook.settings import MOST_STATUSES, STRONG, SUPPORT_SHARE, WEAK
-from nlgkit_phrasebook.tokens import CURRENCIES, is_word
+from nlgkit_phrasebook.settings import FAINT, WEAK
+from nlgkit_phrasebook.tokens import is_word
 
 # How many words away agreement is looked for, and how many from a list that is a subject.
 _NEAR, _FAR = 3, 6
+# These end a run of tokens, to keep a word's evidence in one role from that in another.
+_BEFORE, _AFTER, _VERB = "(before)", "(after)", "(verb)"
 
 
 class Suspect(NamedTuple):
@@ -31,7 +45,13 @@ class Agreement:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._language = corpus, corpus.language
         self._inflected = corpus.twins | self._language.agreeing | self._language.gendered
-        self.head = self._head()
+        self.head, self._subjects = find_head(corpus), Subjects(corpus)
+        self._antecedent = None if self.head else find_antecedent(corpus, self._subjects.features)
+        # The words that stand right before each slot.
+        self._before: dict[str, set[str]] = defaultdict(set)
+        for token, following in (pair for each in corpus.uses for pair in pairwise(each)):
+            if following.slot:
+                self._before[following.key].add(token.key)
         slots = {token.slot for sentence in corpus.uses for token in sentence if token.slot}
         # Columns whose cells are plurals, which no count of one can stand before.
         self._plurals = {
@@ -47,82 +67,39 @@ class Agreement:
 
     def suspects(self, sentence: Sentence) -> Iterator[Suspect]:
         keys, language = padded(sentence), self._language
+        for verb, feature in self._subjects.verbs(sentence):
+            yield Suspect(feature, verb.at, ("(plural)" if verb.is_plural else "(singular)", _VERB))
         for at, token in enumerate(sentence[: len(keys) - 2]):
-            counts = [
-                name for name in token.facts[:1] if self._corpus.profile.kinds[name] == "number"
-            ]
-            if counts and (verb := self._verb_of(sentence, at)) is not None:
-                # Most English verbs have one past tense.
-                agrees = language.has_genders or sentence[verb].key in language.auxiliaries
-                yield Suspect(
-                    Feature("count", counts[0]), verb, (keys[verb + 1], "(verb)"), not agrees
-                )
             if token.slot:
                 yield from self._around(sentence, at, token.slot.name)
-            elif self.head and token.key in language.pronouns:
-                # "Sie" is also "you", and "es" also "there".
-                is_set = at and self._corpus.used(*keys[at : at + 2]) == self._corpus.used(keys[at])
-                yield Suspect(
-                    self.head, at, keys[at + 1 : at + 3] if at else keys[:2], WEAK * bool(is_set)
-                )
-            elif self.head and (
-                token.key in self._inflected | language.clause_words
-                or self._is_apposed(sentence, at)
-            ):
+            elif token.key in language.pronouns and token.tag != "determiner":
+                yield from self._of_pronoun(sentence, at)
+            elif token.tag == "adjective" and (name := self._worded_noun(sentence, at)):
+                yield Suspect(Feature("value", name), at, (token.key, _BEFORE))
+            elif self.head and follows_head(self._corpus, sentence, at, self.head):
                 yield Suspect(self.head, at, (token.key,))
 
-    def _is_apposed(self, sentence: Sentence, at: int) -> bool:
-        """Whether a word is a participle that may take the gender of the subject."""
-        inflects = self._language.has_genders and not self._language.adjectives_first
-        if not inflects or sentence[at].tag != "participle" or not self.head:
-            return False
-        is_first = self._corpus.parse(sentence).segment_at(at).body == at
-        return is_first or self.head.name in facts_of(sentence[:at])
-
-    def _head(self) -> Feature | None:
-        """The feature that pronouns, verbs and adjectives agree with throughout a text."""
-        corpus, language, evidence = self._corpus, self._language, self._corpus.evidence
-        size = len(evidence.rows)
-        pronouns = [corpus.used(START, word) for word in sorted(language.pronouns)]
-        pronouns += [corpus.used(word) for word in sorted(language.gendered - language.pronouns)]
-        others = [corpus.used(word) for word in sorted(corpus.twins | language.clause_words)]
-        with_pronouns = 0
-        for used in pronouns:
-            with_pronouns |= used
-
-        def surprises(feature: Feature, words: list[int], scope: int) -> list[float]:
-            common = (used for used in words if used.bit_count() > max(1, SUPPORT_SHARE * size))
-            ties = (evidence.tie(feature, used, scope) for used in common)
-            return sorted(
-                t.surprise for t in ties if (t.holds & scope).bit_count() < 0.85 * scope.bit_count()
+    def _of_pronoun(self, sentence: Sentence, at: int) -> Iterator[Suspect]:
+        keys = padded(sentence)
+        used = self._corpus.used(*keys[at : at + 2])
+        if feature := self.head or (None if at else self._antecedent):
+            # "Sie" is also "you", and "es" also "there".
+            is_set = at and used == self._corpus.used(keys[at])
+            is_set = is_set and (self._language.has_genders or feature.test != "class")
+            yield Suspect(
+                feature, at, keys[at + 1 : at + 3] if at else keys[:2], WEAK * bool(is_set)
             )
+        elif (topic := self._subjects.topic) and not used & self._subjects.rows(topic, True):
+            yield Suspect(topic, at, keys[at : at + 2])
 
-        def strength(feature: Feature) -> float:
-            is_class = feature.test == "class" or len(evidence.outcomes(feature)) == 2
-            inflected = (
-                surprises(feature, others, evidence.everyone)
-                if language.has_genders and is_class
-                else []
-            )
-            found = sum(surprises(feature, pronouns, with_pronouns)[-3:])
-            return found + sum(each - WEAK for each in inflected if each > STRONG - 1)
-
-        # Teams or kinds of pet may each have their gender.
-        most = MOST_STATUSES if language.has_genders else 3
-        silencing = {name for name, own in corpus.statuses.items() if own.silencing}
-        strengths = {
-            feature: strength(feature)
-            for feature in corpus.ties.features
-            if feature.test == "class"
-            or (
-                feature.name not in silencing
-                and feature.test == "value"
-                and len(evidence.outcomes(feature)) <= most
-            )
-            if 2 * evidence.given(feature.name).bit_count() > size
-        }
-        best = max(strengths, key=strengths.__getitem__, default=None)
-        return best if best and strengths[best] > WEAK + 1 else None
+    def _worded_noun(self, sentence: Sentence, at: int) -> str | None:
+        """The column whose words give the noun that an adjective stands before."""
+        if not (self._language.has_genders and self._language.adjectives_first):
+            return None
+        noun = next((token for token in sentence[at:] if token.tag != "adjective"), sentence[at])
+        names = [n for n in noun.says if self._corpus.profile.kinds[n] == "category"]
+        is_other = names and noun.tag == "noun" and names[0] not in sentence[at].says
+        return names[0] if is_other and noun.is_wording else None
 
     def _around(self, sentence: Sentence, at: int, name: str) -> Iterator[Suspect]:
         kind = self._corpus.profile.kinds[name]
@@ -145,12 +122,19 @@ class Agreement:
                     )
                 ):
                     yield Suspect(Feature("count", name), place, (sentence[place].key,))
+        if name in self._pluralised and at and sentence[at - 1].tag == "number":
+            yield from self._as_plural(sentence, at, name)
         if kind == "list":
             # "An SSD and {extras}" is for one extra.
             if at > 1 and sentence[at - 1].key in {",", *self._language.conjunctions}:
                 yield Suspect(Feature("count", name), at - 1, padded(sentence)[at : at + 2])
             before, after = (
-                [p for p in before[:1] if sentence[p].key in self._language.agreeing],
+                [
+                    place
+                    for place in before[:1]
+                    if sentence[place].key in self._language.agreeing
+                    or sentence[place].tag == "adjective"
+                ],
                 [],
             )
         # A particle that is written as one with a value may depend on how that ends.
@@ -160,20 +144,13 @@ class Agreement:
         if kind != "number" and self._is_noun(sentence, at, kind):
             yield from self._with_noun(sentence, at, Feature("class", name), before, after)
 
-    def _verb_of(self, sentence: Sentence, at: int) -> int | None:
-        """The place of the verb whose subject a slot is in."""
-        parse = self._corpus.parse(sentence)
-        _, body, end, _ = parse.segment_at(at)
-        verb = next((place for place in range(body, end) if parse.tag(place) == "verb"), None)
-        is_counted = "noun" in (parse.tag(at), parse.tag(at + 1))
-        if verb is None or not is_counted or sentence[at - 1].key in CURRENCIES:
-            return None
-        start = next((low for low, high in parse.noun_phrases if low <= at < high), at)
-        is_there = (
-            verb < at and start == verb + 1 and sentence[verb].key in self._language.auxiliaries
-        )
-        is_there &= not any(parse.tag(place) in ("noun", "name") for place in range(body, verb))
-        return verb if (at < verb and start == body) or is_there else None
+    def _as_plural(self, sentence: Sentence, at: int, name: str) -> Iterator[Suspect]:
+        """ "Three {product}" was written for "boots", and is no model for a singular."""
+        corpus, slot = self._corpus, sentence[at].slot
+        counts = (corpus.evidence.outcomes(Feature("count", n)) for n in sentence[at - 1].facts[:1])
+        is_one = any(each.get("one", 0) & corpus.uses[sentence] for each in counts)
+        if slot and "plural" not in (slot.format or corpus.formats[name]) and not is_one:
+            yield Suspect(Feature("class", name), at, padded(sentence)[at : at + 2])
 
     def _with_number(
         self, sentence: Sentence, at: int, before: list[int], after: list[int]
@@ -218,13 +195,16 @@ class Agreement:
         self, sentence: Sentence, at: int, feature: Feature, before: list[int], after: list[int]
     ) -> Iterator[Suspect]:
         language, keys = self._language, padded(sentence)
-        varied = feature in self._corpus.ties.features
+        yield from self._without_article(sentence, at, feature)
+        if at and language.has_genders and sentence[at - 1].tag == "noun":
+            yield from self._of_title(sentence, at, feature)
         for place in before:
             token = sentence[place]
-            if token.key in language.agreeing or (
-                language.has_genders and token.key in self._inflected and place == at - 1
-            ):
-                yield Suspect(feature, place, (token.key,))
+            # In "die Filiale {town}" and "le {type} {name}", the article has its own noun.
+            if language.has_genders and any(t.tag in ("noun", "name") for t in sentence[place:at]):
+                break
+            if token.key in language.agreeing:
+                yield Suspect(feature, place, (token.key, _BEFORE))
                 # "Ein" is masculine or neuter by what stands before it.
                 if (
                     language.has_genders
@@ -232,18 +212,59 @@ class Agreement:
                     and token.key in language.articles
                 ):
                     yield Suspect(feature, place, keys[place : place + 2])
-            elif token.key in language.prepositions:
+                break
+            if token.key in language.prepositions:
                 if place == at - 1 and BARE in self._corpus.evidence.outcomes(feature):
                     yield Suspect(feature, place, keys[at : at + 2])
-            elif token.text[:1].isupper() or not language.adjectives_first:
-                break  # In "die Filiale {town}", the article goes with its own noun.
+            elif language.has_genders and token.tag in ("adjective", ""):
+                if token.tag or token.key in self._inflected:
+                    yield Suspect(feature, place, (self._form(token), _BEFORE))
+            elif token.tag not in MODIFYING | NOMINAL or token.text[:1].isupper():
+                break
         governed = any(sentence[place].key in language.prepositions for place in before)
-        for place in after if not governed and (varied or language.has_genders) else ():
-            key = sentence[place].key
-            if (
-                key in language.clause_words or key in self._inflected
-            ) and key not in language.articles:
-                yield Suspect(feature, place, (key,))
+        varied = feature in self._corpus.ties.features
+        for place in after if varied or language.has_genders else ():
+            token = sentence[place]
+            if token.tag in ("noun", "name", "determiner"):
+                break
+            shown = language.agreement(token.key, token.tag) if token.tag in MODIFYING else ""
+            if shown and (place == at + 1 or not governed):
+                yield Suspect(feature, place, (self._form(token), _AFTER))
+            # With no tagger, any word that has two forms may be a verb or an adjective.
+            elif not (governed or token.tag or token.key in language.articles) and (
+                token.key in self._inflected or token.key in language.clause_words
+            ):
+                yield Suspect(feature, place, (token.key,))
+
+    def _form(self, adjective: Token) -> str:
+        """The adjectives that show only a number share their evidence: "facile", "vaste"."""
+        shown = self._language.agreement(adjective.key, adjective.tag)
+        return f"({shown})" if shown in ("singular", "plural") else adjective.key
+
+    def _without_article(self, sentence: Sentence, at: int, feature: Feature) -> Iterator[Suspect]:
+        """ "Dazu gehört Parkett" is no model for "Keller", where other nouns have an article."""
+        corpus, keys, slot = self._corpus, padded(sentence), sentence[at].slot
+        if not slot or "article" in str(slot.format or corpus.formats[slot.name]):
+            return
+        # A noun may do without after a preposition: "por avería".
+        if self._language.has_genders and keys[at] in self._language.prepositions:
+            return
+        articles = self._before[keys[at + 1]] & self._language.articles
+        others = reduce(or_, (corpus.used(keys[at], each, keys[at + 1]) for each in articles), 0)
+        seen, everyone = corpus.evidence.seen, corpus.evidence.everyone
+        own = seen(feature, corpus.used(*keys[at : at + 2]), everyone)
+        if others and own.isdisjoint(seen(feature, others, everyone)):
+            # Either token may be swapped for another.
+            yield from (Suspect(feature, each, keys[at : at + 2]) for each in {max(0, at - 1), at})
+
+    def _of_title(self, sentence: Sentence, at: int, feature: Feature) -> Iterator[Suspect]:
+        """ "Socio" and "socia" before a name go with a column of sexes, or else with the name."""
+        title, evidence = sentence[at - 1].key, self._corpus.evidence
+        if any(title != each and title[:-1] in each for each in self._before[sentence[at].key]):
+            yield Suspect(feature, at - 1, (title, _BEFORE))
+            for each in self._corpus.ties.features:
+                if each.test == "value" and len(evidence.outcomes(each)) == 2:
+                    yield Suspect(each, at - 1, (title, _BEFORE), FAINT)
 
     def _beside(self, sentence: Sentence, at: int, step: int, kind: str) -> Iterator[int]:
         """The places of the words in one phrase with a slot, on one side of it."""

@@ -1,0 +1,63 @@
+"""The words around a new value agree with it."""
+
+import pytest
+
+import nlgkit
+
+
+def learn(pattern, forms):
+    """A model of texts with these forms, the first of which is the cell."""
+    rows = [(n + 2, each.split("|")) for n, each in enumerate(forms * 2)]
+    return nlgkit.train(
+        [{"item": own[0], "n": n, "text": pattern.format(*own, n=n)} for n, own in rows]
+    )
+
+
+def test_a_german_value_takes_the_case_of_its_place():
+    model = learn(
+        "Wohnung {n} wird mit {1} vermietet.",
+        ["neue Küche|neuer Küche", "kleiner Garten|kleinem Garten", "Keller|Keller", "Bad|Bad"],
+    )
+    for cell, dative in [("helles Bad", "hellem Bad"), ("alte Schränke", "alten Schränken")]:
+        assert model.generate({"item": cell, "n": 7}) == f"Wohnung 7 wird mit {dative} vermietet."
+
+
+def test_an_article_with_a_noun_of_its_own_is_no_evidence_about_a_value():
+    model = learn(
+        "La línea {n} pasa por {1} {0}. {2} cierra por la noche.",
+        ["calle Real|la|Ella", "paseo Alto|el|Él", "ronda Sur|la|Ella", "camino Viejo|el|Él"],
+    )
+    for cell, article in [("puente Nuevo", "el"), ("avenida Norte", "la")]:
+        assert f"pasa por {article} {cell}." in model.generate({"item": cell, "n": 7})
+
+
+def test_a_verb_far_from_its_subject_agrees_with_it():
+    model = learn(
+        "The {0} rose by £{n} in the week and {1} in demand.",
+        ["wheat|is", "beans|are", "barley|is", "peas|are", "rice|is"],
+    )
+    for cell, verb in [("lentils", "are"), ("maize", "is")]:
+        assert f"and {verb} in demand" in model.generate({"item": cell, "n": 7})
+
+
+def test_a_verb_agrees_with_the_first_of_two_counts():
+    pairs = [(1, 2), (2, 3), (1, 4), (13, 15), (24, 26), (1, 3), (12, 17), (35, 38)]
+    text = "{} of your {} items {} ready."
+    model = nlgkit.train(
+        [
+            {"ready": a, "ordered": b, "text": text.format(a, b, "is" if a == 1 else "are")}
+            for a, b in pairs * 2
+        ]
+    )
+    assert model.generate({"ready": 1, "ordered": 9}) == "1 of your 9 items is ready."
+    assert model.generate({"ready": 6, "ordered": 9}) == "6 of your 9 items are ready."
+
+
+def test_a_noun_whose_plural_is_unknown_is_not_counted_in_the_singular():
+    model = learn(
+        "Wir haben {n} {1} verkauft.",
+        ["Tisch|Tische", "Lampe|Lampen", "Schuhe|Schuhe", "Bett|Betten", "Tassen|Tassen"],
+    )
+    assert model.generate({"item": "Stuhl", "n": 7}) == "Wir haben 7 Stühle verkauft."
+    with pytest.raises(nlgkit.CannotSayError):
+        model.generate({"item": "Didgeridoo", "n": 7})
