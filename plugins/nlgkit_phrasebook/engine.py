@@ -27,7 +27,7 @@ from nlgkit_phrasebook.settings import SPARE_PLANS
 from nlgkit_phrasebook.writing import write
 
 if TYPE_CHECKING:
-    from nlgkit_phrasebook.parsing import BookParser
+    from nlgkit_phrasebook.parsing.parser import BookParser
     from nlgkit_phrasebook.proofreading.index import Index
     from nlgkit_phrasebook.proofreading.reading import Reading
     from nlgkit_phrasebook.proofreading.values import Finder
@@ -204,7 +204,7 @@ class RowEngine(BookEngine):
 
     @cached_property
     def _parser(self) -> BookParser:
-        from nlgkit_phrasebook.parsing import BookParser
+        from nlgkit_phrasebook.parsing.parser import BookParser
 
         return BookParser(self.book, self.lexicon)
 

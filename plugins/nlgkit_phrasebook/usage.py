@@ -1,4 +1,4 @@
-"""How the examples used words, for checking texts that the book did not write.
+"""How the examples used words, for checking and parsing texts that the book did not write.
 
 A book keeps a few sentences, and a writer may use any wording that the examples did.
 """
@@ -42,6 +42,8 @@ class Usage:
     unsaid: dict[str, tuple[str, ...]] = field(factory=dict)
     # The columns that no example leaves empty.
     full: tuple[str, ...] = ()
+    # The columns of names or categories in which hardly any example has a value of its own.
+    closed: tuple[str, ...] = ()
     # The pairs of columns from which some figure was worked out.
     operands: tuple[tuple[str, str], ...] = ()
     # What the book's conditions would hold against the examples themselves.

@@ -93,6 +93,9 @@ def targets(folder):
         new.write_text("\n".join(["mr", *rows]), encoding="utf-8")
         generate = ["generate", model, new, "-o", folder / "out.txt", "--jobs", 1]
         cli(f"e2e: generate {name} ({len(rows):,})", *generate, seconds=seconds)
+    reading = [sys.executable, HERE / "reading.py", table.with_name("devset.csv"), model]
+    for line in measure("", reading, quiet=True).splitlines():
+        print(f"e2e: {line}; the target is 1,000", flush=True)
 
 
 def start(folder):

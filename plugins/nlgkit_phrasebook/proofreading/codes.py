@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nlgkit_phrasebook.proofreading.cues import Cues
+from nlgkit_phrasebook.proofreading.cues import SAYS, Cues
 from nlgkit_phrasebook.proofreading.index import Wording
 from nlgkit_phrasebook.proofreading.reading import Reading
 from nlgkit_phrasebook.proofreading.words import Word
@@ -11,9 +11,9 @@ from nlgkit_phrasebook.usage import Cue
 
 # A word's stem, and whether its clause is negated.
 _Signed: TypeAlias = tuple[str, bool]
-# The strength that a cue needs to say a value, to rule one out, and to do so with the book's
-# agreement; and what the book's own words for the value add to that.
-_SAYS, _RULES_OUT, _AGREES, _BOOK = 4.0, 6.0, 2.5, 3.0
+# The strength that a cue needs to rule a value out, and to do so with the book's agreement; and
+# what the book's own words for the value add to that.
+_RULES_OUT, _AGREES, _BOOK = 6.0, 2.5, 3.0
 
 
 class Evidence(NamedTuple):
@@ -31,7 +31,7 @@ def weigh(name: str, reading: Reading, cues: Cues) -> Evidence:
         return by_book
     own = cues.get(name, ())
     mine = max((cue.strength for cue, _ in own if label in cue.labels), default=0)
-    says_it = by_book.says_it or any(label in c.says and c.strength >= _SAYS for c, _ in own)
+    says_it = by_book.says_it or any(label in c.says and c.strength >= SAYS for c, _ in own)
     needed = mine + _RULES_OUT + _BOOK * by_book.says_it
     if by_book.against:
         needed = mine + _AGREES

@@ -1,24 +1,38 @@
 """The words of a text that the examples tie to a column's values: "low price" to `cheap`."""
 
 from collections import defaultdict
+from collections.abc import Container
 from itertools import pairwise
 from typing import TypeAlias
 
+from nlgkit import Language
 from nlgkit_phrasebook.proofreading.reading import Reading
-from nlgkit_phrasebook.usage import Cue
+from nlgkit_phrasebook.proofreading.words import Text
+from nlgkit_phrasebook.usage import Cue, Usage
 
 # For each column, its cues with their places.
 Cues: TypeAlias = dict[str, list[tuple[Cue, range]]]
+# The strength that a cue needs to say a value.
+SAYS = 4.0
 
 
 def terms_of(reading: Reading) -> dict[str, range]:
+    copied = {at for at, names in reading.covered.items() if {*names} - reading.index.categories}
+    return find_terms(reading.text, copied, reading.engine.language)
+
+
+def cues_in(reading: Reading) -> Cues:
+    found = find_cues(terms_of(reading), reading.index.usage)
+    return {name: own for name, own in found.items() if name in reading.book.columns}
+
+
+def find_terms(text: Text, copied: Container[int], language: Language) -> dict[str, range]:
     """What a cue can be, with its place: a word, that with its clause's polarity, or a pair.
 
     "no free parking" gives "free", "- free", "park", "- park" and "free park".
     """
-    words, gendered = reading.text.words, reading.engine.language.gendered
+    words, gendered = text.words, language.gendered
     negated = {each.clause for each in words if each.is_negation}
-    copied = {at for at, names in reading.covered.items() if {*names} - reading.index.categories}
     terms, kept = {}, []
     for at, word in enumerate(words):
         if (word.is_content or word.key[0].isdecimal()) and at not in copied:
@@ -33,13 +47,12 @@ def terms_of(reading: Reading) -> dict[str, range]:
     return terms
 
 
-def cues_in(reading: Reading) -> Cues:
+def find_cues(terms: dict[str, range], usage: Usage) -> Cues:
     """A longer term overrules the word in it."""
-    known, found = reading.index.usage.cues, defaultdict(list)
-    own = [(term, place) for term, place in terms_of(reading).items() if term in known]
+    known, found = usage.cues, defaultdict(list)
+    own = [(term, place) for term, place in terms.items() if term in known]
     overruled = {at for term, place in own if " " in term for at in place}
     for term, place in own:
-        is_free = " " in term or place.start not in overruled
-        if is_free and known[term].column in reading.book.columns:
+        if " " in term or place.start not in overruled:
             found[known[term].column].append((known[term], place))
-    return found
+    return dict(found)

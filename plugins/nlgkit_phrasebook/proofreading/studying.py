@@ -30,12 +30,14 @@ if TYPE_CHECKING:
 _Outcomes: TypeAlias = dict[str, int]
 _Labels: TypeAlias = dict[str, tuple[str, ...]]
 
-_MOST_CHARACTERS, _MOST_REPLAYED = 400_000, 300
+_MOST_EXAMPLES, _MOST_CHARACTERS, _MOST_REPLAYED = 4000, 400_000, 300
 # In a large corpus, what a smaller share of the texts do is a writer's slip.
 _SLIPS = 0.002
 # A value goes with a term if it has this share of the highest rate of any value.
 _NOISE = 0.15
 _LEAST_STRENGTH = 2.5
+# The most that the chance of a new value is, in a closed column.
+_NEW = 0.01
 # The shares of the examples in which a value's words are found, and in which a signpost is true.
 _FOUND, _TRUE = 0.8, 0.95
 
@@ -45,7 +47,8 @@ def study(engine: RowEngine, examples: Sequence[Example]) -> Usage:
     if not engine.language.negations:
         return Usage()
     length = sum(len(each.text) for each in examples)
-    examples = sample_evenly(examples, 1 + len(examples) * _MOST_CHARACTERS // (length or 1))
+    most = 1 + len(examples) * _MOST_CHARACTERS // (length or 1)
+    examples = sample_evenly(examples, min(most, _MOST_EXAMPLES))
     finder = Finder(engine.lexicon)
 
     def read(usage: Usage, some: Sequence[Example]) -> list[Reading]:
@@ -58,6 +61,7 @@ def study(engine: RowEngine, examples: Sequence[Example]) -> Usage:
         _cues(readings),
         {n: _recurring(each.neighbours(n) for each in readings) for n in engine.book.columns},
         _signposts(readings),
+        closed=tuple(name for name in engine.book.columns if _is_closed(name, readings)),
         full=tuple(n for n in engine.book.columns if all(n in each.row for each in readings)),
     )
     readings = read(usage, sample_evenly(examples, _MOST_REPLAYED))
@@ -80,6 +84,14 @@ def _recurring(texts: Iterable[Iterable[str]], share: float = _SLIPS) -> tuple[s
     own = [set(each) for each in texts]
     counts = Counter(item for each in own for item in each)
     return tuple(sorted(item for item, count in counts.items() if count > share * len(own)))
+
+
+def _is_closed(name: str, readings: Sequence[Reading]) -> bool:
+    """The share of values that were seen once is the chance that the next is new (Good-Turing)."""
+    if readings[0].book.columns[name].kind not in ("string", "category"):
+        return False
+    counts = Counter(each.row[name] for each in readings if name in each.row)
+    return [*counts.values()].count(1) + 1 <= _NEW * counts.total()
 
 
 def _objections(reading: Reading) -> Iterator[str]:

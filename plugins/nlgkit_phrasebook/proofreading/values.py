@@ -25,7 +25,7 @@ class Finder:
         self._lexicon, self._language = lexicon, lexicon.language
         self.keys = lru_cache(maxsize=1 << 14)(self._keys)
         self.parts = lru_cache(maxsize=1 << 12)(self._parts)
-        self._forms = lru_cache(maxsize=1 << 12)(self._usual_forms)
+        self.forms = lru_cache(maxsize=1 << 12)(self._usual_forms)
 
     def _keys(self, form: str) -> list[str]:
         return Text(form.replace("_", " "), self._language).keys
@@ -35,7 +35,7 @@ class Finder:
 
     def find_value(self, text: Text, value: Value, may_round: bool = False) -> list[range]:
         value = plain_value(value) if isinstance(value, str) else value
-        spans = self.find(text, self._forms(value))
+        spans = self.find(text, self.forms(value))
         if isinstance(value, Number):
             return spans + self.amounts(text, value.value, may_round)
         # A list in a column that was not read as one.
@@ -73,7 +73,7 @@ class Finder:
 
     def find_compound(self, text: Text, value: Number, nouns: Sequence[str]) -> list[range]:
         """A number's word joined to one of these stems: "Dreizimmerwohnung"."""
-        starts = tuple(form + noun for form in self._forms(value) for noun in nouns)
+        starts = tuple(form + noun for form in self.forms(value) for noun in nouns)
         found = (at for at, word in enumerate(text.words) if word.text.lower().startswith(starts))
         return [range(at, at + 1) for at in found]
 

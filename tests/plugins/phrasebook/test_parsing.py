@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -163,3 +164,40 @@ def test_generated_texts_parse_back(engine_of, row):
 @given(st.sampled_from([GOODS, ORDERS, FRENCH]), st.text("The is a.,'£-19İß² \n", max_size=30))
 def test_any_text_gives_records_or_none(engine_of, book, text):
     assert isinstance(engine_of(book).parse(text), tuple)
+
+
+@pytest.fixture(scope="module")
+def inns():
+    """Every value recurs, two columns share "low", and two share the names."""
+    draw, names, rows = random.Random(0), ["Ash Inn", "Elm Inn", "Oak Inn"], []
+    prices = {"cheap": ["cheap food", "low prices"], "dear": ["dear food", "steep prices"]}
+    for _ in range(240):
+        name, near = draw.sample(names, 2)
+        price, rating = draw.choice([*prices]), draw.choice(["low", "top"])
+        text = (
+            f"{name} has {draw.choice(prices[price])}. It is near {near}, with a {rating} rating."
+        )
+        rows.append({"name": name, "price": price, "rating": rating, "near": near, "text": text})
+    return nlgkit.train(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Near Ash Inn, low prices and a top rating: Oak Inn has both.",
+            "Oak Inn,cheap,top,Ash Inn",
+        ),
+        (
+            "Despite a low rating, Elm Inn has steep prices near Oak Inn.",
+            "Elm Inn,dear,low,Oak Inn",
+        ),
+        (
+            "Fir Lodge has cheap food. It is near Oak Inn, with a low rating.",
+            "Fir Lodge,cheap,low,Oak Inn",
+        ),
+    ],
+)
+def test_known_values_are_read_in_any_order_and_new_ones_by_template(inns, text, expected):
+    (record,) = inns.parse(text)
+    assert ",".join(spell(record.get(n)) for n in ("name", "price", "rating", "near")) == expected
