@@ -198,8 +198,10 @@ def _is_boolean(cells: Sequence[str], uses: Items) -> bool:
     answers = {BOOLEANS.get(word) for word in words}
     if any(read_number(word) for word in words):
         # Ones and zeros are answers, unless the texts quote them as numbers.
-        quoted = share(uses, lambda use: use[0][0] in re.findall(r"\d+(?:[.,]\d+)*", use[1]))
-        return answers == {"yes", "no"} and quoted < 0.3
+        def quoted(use: tuple[str, str]) -> bool:
+            return use[0][0] in re.findall(r"\d+(?:[.,]\d+)*", use[1])
+
+        return answers == {"yes", "no"} and share(uses, quoted) < 0.3
     if words & {"yes", "true", "false"}:
         return share(cells, lambda cell: fold(cell) in BOOLEANS) >= 0.5
     # N beside S is a direction, and F alone a grade.

@@ -69,14 +69,18 @@ class Guard:
         said = (_wordings(_clauses(each.text, each.records)) for each in examples)
         uses, rows_with = _index(map(chain.from_iterable, said)), _index(features)
         needs, backed, expected, everything = {}, [], [], set(range(len(examples)))
+        rare = {name for name, rows in rows_with.items() if len(rows) < _ALWAYS * len(examples)}
+        telling = [own & rare for own in features]
         for wording, rows in sorted(uses.items()):
             if len(rows) < 2:
                 continue
+            first, last = telling[min(rows)], telling[max(rows)]
+            # Among few rows, a feature must hold of every one.
+            tried = first & last if len(rows) - 1 < _ALWAYS * len(rows) else first | last
             shared = {
                 feature: rows_with[feature]
-                for feature in sorted(features[min(rows)] | features[max(rows)])
-                if len(rows_with[feature]) < _ALWAYS * len(examples)
-                and len(rows_with[feature] & rows) >= _ALWAYS * len(rows)
+                for feature in sorted(tried)
+                if len(rows_with[feature] & rows) >= _ALWAYS * len(rows)
             }
             needs[wording] = list(shared)
             share = len(rows) / max(1, len(everything.intersection(*shared.values())))

@@ -30,6 +30,10 @@ DEFAULT_PASSES = 5
 SMOOTHING = 0.1
 # In a larger corpus, each pass but the last sees a fresh sample of about this size.
 _WORDS_A_PASS = 200_000
+# A word costs the square of its record's fields, so wider records than this get a smaller sample.
+_WIDE = 32
+# A state that is less likely than this at a word is dropped there.
+_BEAM = 1e-6
 
 
 class Aligned(NamedTuple):
@@ -120,7 +124,9 @@ class Expectation(NamedTuple):
     ways: Indices
 
 
-def e_step(estimator: Estimator, weights: Weights, examples: Indices | None = None) -> Expectation:
+def e_step(
+    estimator: Estimator, weights: Weights, examples: Indices | None = None, beam: float = _BEAM
+) -> Expectation:
     """On these examples, or else on all."""
     from nlgkit_align.kernels import expect
 
@@ -128,13 +134,16 @@ def e_step(estimator: Estimator, weights: Weights, examples: Indices | None = No
     states, ways = np.zeros_like(arrays.words), np.zeros_like(arrays.words)
     if examples is None:
         examples = indices(range(len(estimator.corpus.texts)))
-    total = expect(examples, arrays, estimator.links, weights, counts, states, ways)
+    cells = estimator.corpus.most_cells
+    total = expect(examples, arrays, estimator.links, weights, beam, cells, counts, states, ways)
     return Expectation(total, counts, states, ways)
 
 
 def _sample(corpus: Corpus, rng: np.random.Generator) -> Indices:
     texts, words = len(corpus.texts), len(corpus.arrays.words)
-    return indices(np.sort(rng.permutation(texts)[: 1 + texts * _WORDS_A_PASS // max(words, 1)]))
+    widest = int(np.diff(corpus.arrays.first_state).max())
+    wanted = _WORDS_A_PASS * min(widest, _WIDE) // widest
+    return indices(np.sort(rng.permutation(texts)[: 1 + texts * wanted // max(words, 1)]))
 
 
 def _likeliest(corpus: Corpus, visits: Reals) -> Reals:

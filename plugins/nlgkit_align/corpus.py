@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -54,7 +54,7 @@ class Tokenised(NamedTuple):
     joints: tuple[int, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)
 class Corpus:
     scope: Scope
     arrays: Arrays
@@ -67,6 +67,14 @@ class Corpus:
     traits: Traits
     # A grammar's constants are arbitrary tokens, so nothing is learned from their spelling.
     copies: bool
+
+    @cached_property
+    def most_cells(self) -> int:
+        """The largest product of an example's words and states."""
+        arrays = self.arrays
+        widths = np.diff(arrays.first_state)[arrays.candidates].astype(np.int64)
+        states = np.add.reduceat(widths, arrays.first_candidate[:-1])
+        return int((states * np.diff(arrays.first_word)).max(initial=0))
 
 
 def encode(dataset: Dataset) -> Corpus:

@@ -1,29 +1,61 @@
-"""The E-step. The grammar is right-linear, so inside-outside is a forward-backward pass."""
+"""The E-step. The grammar is right-linear, so inside-outside is a forward-backward pass.
+
+Both passes drop the states whose chance is below a beam. Within a record, each state that is left
+takes one sweep over a row of a dense table, which the compiler vectorises.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit import kernel
+from nlgkit import inner_kernel, kernel
 from nlgkit_align.corpus import BREAK, JOIN, Arrays, Indices
 from nlgkit_align.links import Links
 from nlgkit_align.weights import Weights
 
 Reals = NDArray[np.float64]
 
-_NEGLIGIBLE = 1e-12
-
 
 class States(NamedTuple):
-    """The states of one example. Those of its record r are `first[r]:first[r + 1]`."""
+    """The states of one example."""
 
-    first: Indices
     slot: Indices
     value: Indices
-    types: Indices  # the example's distinct record types
-    kind: Indices  # [records]: an index into `types`
+    # Its record's place among the candidates, first state and number of states.
+    record: Indices
+    first: Indices
+    width: Indices
+    kind: Indices  # an index into `types`
+    types: Indices  # the example's distinct record types, and then the chain's start and stop
     opening: Reals  # the chance of starting here, given the record's type
+    closing: Reals  # the chance that the record ends after a word here
+
+
+class Steps(NamedTuple):
+    """The chances of one example's steps. A column is a state, counted within its record."""
+
+    chain: Reals  # [types, types]
+    onward: Reals  # [states, columns]: from the state to the column's
+    inward: Reals  # [states, columns]: from the column's to the state
+    # Whether a record can go on from one field to another.
+    linked: bool
+
+
+class Lattice(NamedTuple):
+    """[words, ...] of one example."""
+
+    emit: Reals  # [states]: the chance of the word
+    link: Indices  # [states]: its link to the state's value, or else -1
+    alpha: Reals  # [states]: forward probabilities, scaled to sum to 1
+    # [types]: the same of the records that end just before the word, and of those that begin there.
+    ended: Reals
+    begun: Reals
+    # The last scale is that of stopping.
+    scale: Reals
+    # The states within the beam are `kept[i, :sizes[i]]`.
+    kept: Indices
+    sizes: Indices
 
 
 @kernel
@@ -32,6 +64,8 @@ def expect(
     arrays: Arrays,
     links: Links,
     weights: Weights,
+    beam: float,
+    cells: int,
     counts: Weights,
     best_state: Indices,
     best_way: Indices,
@@ -39,9 +73,12 @@ def expect(
     """Add the examples' expected rule counts to `counts`, and return their log-likelihood.
 
     Also notes each word's likeliest state, counted within its example, and likeliest way.
+    `cells` is the largest product of an example's words and states.
     """
     total = 0.0
     position = np.full(len(weights.general), -1, np.int32)
+    # Fresh memory for each large lattice would cost more than filling it does.
+    reals, indices = np.empty((2, cells)), np.empty((2, cells), np.int32)
     for example in examples:
         start, end = arrays.first_word[example], arrays.first_word[example + 1]
         if start == end:
@@ -49,197 +86,279 @@ def expect(
         words, joints = arrays.words[start:end], arrays.joints[start:end]
         low, high = arrays.first_candidate[example], arrays.first_candidate[example + 1]
         states = _states(arrays, weights, low, high)
-        emit, link = _emissions(words, states, links, weights, position)
-        alpha, scale = _forward(emit, joints, states, arrays.slot_column, weights)
-        if scale[-1] > 0:
-            for each in scale:
-                total += np.log(each)
-            visits = counts.choice[low:high]
-            _backward(
-                emit, joints, states, arrays.slot_column, weights, alpha, scale, counts, visits
-            )
-            state, way = best_state[start:end], best_way[start:end]
-            _count_words(words, states, emit, link, alpha, weights, counts, state, way)
+        steps = _steps(states, arrays.slot_column, weights)
+        lattice = _lattice(len(words), states, reals, indices)
+        _emit(lattice, words, states, links, weights, position)
+        # A text that the beam leaves no way through is tried again without one.
+        for least in (beam, 0.0):
+            if _forward(lattice, joints, states, steps, least):
+                break
+        else:
+            continue
+        for each in lattice.scale:
+            total += np.log(each)
+        visits = counts.choice[low:high]
+        flow = _backward(lattice, joints, states, steps, beam, counts, visits)
+        _count_steps(flow, states, steps, arrays.slot_column, counts)
+        state, way = best_state[start:end], best_way[start:end]
+        _count_words(words, states, lattice, weights, counts, state, way)
     return total
 
 
 @kernel
 def _states(arrays: Arrays, weights: Weights, low: int, high: int) -> States:
-    first = np.empty(high - low + 1, np.int32)
-    types, kind = np.empty(high - low, np.int32), np.empty(high - low, np.int32)
-    first[0] = known = 0
+    size = 0
+    for record in arrays.candidates[low:high]:
+        size += arrays.first_state[record + 1] - arrays.first_state[record]
+    own, types = np.empty((6, size), np.int32), np.empty(high - low + 1, np.int32)
+    opening, closing = np.empty(size), np.empty(size)
+    s = known = 0
     for r in range(high - low):
-        record = arrays.candidates[low + r]
-        first[r + 1] = first[r] + arrays.first_state[record + 1] - arrays.first_state[record]
-        types[known], kind[r] = arrays.record_type[record], 0
-        while types[kind[r]] != types[known]:
-            kind[r] += 1
-        known = max(known, kind[r] + 1)
-    slot, value = np.empty(first[-1], np.int32), np.empty(first[-1], np.int32)
-    opening = np.empty(first[-1], np.float64)
-    for r in range(high - low):
-        shift = arrays.first_state[arrays.candidates[low + r]] - first[r]
-        for s in range(first[r], first[r + 1]):
-            slot[s], value[s] = arrays.state_slot[s + shift], arrays.state_value[s + shift]
-            opening[s] = weights.choice[low + r] * weights.first[slot[s]]
-    return States(first, slot, value, types[:known], kind, opening)
+        record, first, kind = arrays.candidates[low + r], s, 0
+        types[known] = arrays.record_type[record]
+        while types[kind] != types[known]:
+            kind += 1
+        known = max(known, kind + 1)
+        begin, end = arrays.first_state[record], arrays.first_state[record + 1]
+        for state in range(begin, end):
+            slot = arrays.state_slot[state]
+            own[0, s], own[1, s], own[2, s] = slot, arrays.state_value[state], r
+            own[3, s], own[4, s], own[5, s] = first, end - begin, kind
+            opening[s] = weights.choice[low + r] * weights.first[slot]
+            closing[s] = weights.span[slot, 1] * weights.last[slot]
+            s += 1
+    types[known] = len(weights.chain) - 1
+    return States(
+        own[0], own[1], own[2], own[3], own[4], own[5], types[: known + 1], opening, closing
+    )
 
 
 @kernel
-def _emissions(
-    words: Indices, states: States, links: Links, weights: Weights, position: Indices
-) -> tuple[Reals, Indices]:
-    """[words, states]: the chance of each word, and its link to the state's value or else -1."""
-    emit = np.empty((len(words), len(states.slot)), np.float64)
-    link = np.empty((len(words), len(states.slot)), np.int32)
+def _steps(states: States, column: Indices, weights: Weights) -> Steps:
+    slot, types, widest, linked = states.slot, states.types, 0, False
+    chain = np.empty((len(types), len(types)))
+    for before in range(len(types)):
+        for after in range(len(types)):
+            chain[before, after] = weights.chain[types[before], types[after]]
+    for width in states.width:
+        widest = max(widest, width)
+    onward, inward = np.empty((len(slot), widest)), np.empty((len(slot), widest))
+    for s in range(len(slot)):
+        first, leaving = states.first[s], weights.span[slot[s], 1]
+        for n in range(first, first + states.width[s]):
+            step = leaving * weights.follow[slot[s], column[slot[n]]]
+            linked |= step > 0
+            onward[s, n - first] = inward[n, s - first] = step
+        onward[s, s - first] = inward[s, s - first] = weights.span[slot[s], 0]
+    return Steps(chain, onward, inward, linked)
+
+
+@kernel
+def _lattice(words: int, states: States, reals: Reals, indices: Indices) -> Lattice:
+    shape, edges = (words, len(states.slot)), (words + 1, len(states.types))
+    cells = words * len(states.slot)
+    return Lattice(
+        reals[0, :cells].reshape(shape),
+        indices[0, :cells].reshape(shape),
+        reals[1, :cells].reshape(shape),
+        np.empty(edges),
+        np.empty(edges),
+        np.empty(words + 1),
+        indices[1, :cells].reshape(shape),
+        np.empty(words, np.int32),
+    )
+
+
+@kernel
+def _emit(
+    lattice: Lattice,
+    words: Indices,
+    states: States,
+    links: Links,
+    weights: Weights,
+    position: Indices,
+) -> None:
+    """Fill in `emit` and `link`."""
+    emit, link, slot = lattice.emit, lattice.link, states.slot
+    general = np.empty(len(slot))
+    for s in range(len(slot)):
+        general[s] = weights.way[slot[s], 0]
     # `position` and `earlier` chain together the places of each word.
     earlier = np.empty(len(words), np.int32)
     for i, word in enumerate(words):
         earlier[i], position[word] = position[word], i
-        for s, slot in enumerate(states.slot):
-            emit[i, s], link[i, s] = weights.way[slot, 0] * weights.general[word, slot], -1
+        for s in range(len(slot)):
+            emit[i, s] = general[s] * weights.general[word, np.uint32(slot[s])]
+            link[i, s] = -1
     for s, value in enumerate(states.value):
         if value < 0:
             continue
         for pair in range(links.first_link[value], links.first_link[value + 1]):
-            i = position[links.word[pair]]
+            i, chance = position[links.word[pair]], 0.0
+            for way in range(1, weights.way.shape[1] if i >= 0 else 0):
+                chance += weights.way[slot[s], way] * weights.link[pair, way]
             while i >= 0:
                 link[i, s] = pair
-                for way in range(1, weights.way.shape[1]):
-                    emit[i, s] += weights.way[states.slot[s], way] * weights.link[pair, way]
+                emit[i, s] += chance
                 i = earlier[i]
     for word in words:
         position[word] = -1
-    return emit, link
 
 
-@kernel
-def _forward(
-    emit: Reals, joints: Indices, states: States, column: Indices, weights: Weights
-) -> tuple[Reals, Reals]:
-    """Forward probabilities, each row scaled to sum to 1. The last scale is that of stopping."""
-    first, slot, _, types, kind, opening = states
-    span, follow, last, chain = weights.span, weights.follow, weights.last, weights.chain
-    size, edge = len(emit), len(chain) - 1
-    alpha, scale = np.zeros(emit.shape), np.zeros(size + 1)
-    ended, begun = np.zeros(len(types)), np.zeros(len(types))
-    for i in range(size):
-        for t in range(len(types)):
-            begun[t] = chain[edge, types[t]] if i == 0 else 0.0
-            for before in range(len(types)):
-                begun[t] += ended[before] * chain[types[before], types[t]]
+@inner_kernel
+def _add_row(
+    target: Reals, row: int, start: int, source: Reals, other: int, begin: int, size: int, by: float
+) -> None:
+    """`target[row, start:][:size] += by * source[other, begin:][:size]`."""
+    # Unsigned indices cannot wrap around, so the loop can be vectorised.
+    for j in range(size):
+        target[row, np.uint64(start + j)] += by * source[other, np.uint64(begin + j)]
+
+
+@inner_kernel
+def _forward(lattice: Lattice, joints: Indices, states: States, steps: Steps, beam: float) -> bool:
+    """Whether the text has any derivation."""
+    emit, _, alpha, ended, begun, scale, kept, sizes = lattice
+    size, edge = len(emit), len(states.types) - 1
+    for t in range(edge + 1):
+        ended[0, t] = t == edge
+    for i in range(size + 1):
+        for t in range(edge + 1):
+            begun[i, t] = 0.0
+        for t in range(edge + 1 if i == size or joints[i] != JOIN else 0):
+            if ended[i, t] > 0:
+                _add_row(begun, i, 0, steps.chain, t, 0, edge + 1, ended[i, t])
+        if i == size:
+            break
+        for s in range(len(states.slot)):
+            alpha[i, s] = begun[i, np.uint32(states.kind[s])] * states.opening[s]
+        for k in range(sizes[i - 1] if i > 0 and joints[i] != BREAK else 0):
+            p = kept[i - 1, k]
+            first, chance = states.first[p], alpha[i - 1, p]
+            if steps.linked:
+                _add_row(alpha, i, first, steps.onward, p, 0, states.width[p], chance)
+            else:
+                alpha[i, p] += chance * steps.onward[p, p - first]
         total = 0.0
-        for r in range(len(kind)):
-            for s in range(first[r], first[r + 1]):
-                into = begun[kind[r]] * opening[s] if joints[i] != JOIN else 0.0
-                if i > 0 and joints[i] != BREAK:
-                    into += alpha[i - 1, s] * span[slot[s], 0]
-                    for p in range(first[r], first[r + 1]):
-                        if p != s:
-                            leaving = alpha[i - 1, p] * span[slot[p], 1]
-                            into += leaving * follow[slot[p], column[slot[s]]]
-                alpha[i, s] = into * emit[i, s]
-                total += alpha[i, s]
+        for s in range(len(states.slot)):
+            alpha[i, s] *= emit[i, s]
+            total += alpha[i, s]
         if total == 0:
-            return alpha, scale
-        scale[i] = total
-        for t in range(len(types)):
-            ended[t] = 0.0
-        for r in range(len(kind)):
-            for s in range(first[r], first[r + 1]):
-                alpha[i, s] /= total
-                ended[kind[r]] += alpha[i, s] * span[slot[s], 1] * last[slot[s]]
-    for t in range(len(types)):
-        scale[size] += ended[t] * chain[types[t], edge]
-    return alpha, scale
+            return False
+        found, share = 0, 1 / total
+        for s in range(len(states.slot)):
+            chance = alpha[i, s] * share
+            kept[i, np.uint32(found)], alpha[i, s] = s, chance if chance > beam else 0.0
+            found += chance > beam
+        scale[i], sizes[i] = total, found
+        for t in range(edge + 1):
+            ended[i + 1, t] = 0.0
+        for k in range(found):
+            p = kept[i, k]
+            ended[i + 1, states.kind[p]] += alpha[i, p] * states.closing[p]
+    scale[size] = begun[size, edge]
+    return bool(scale[size] > 0)
 
 
 @kernel
 def _backward(
-    emit: Reals,
+    lattice: Lattice,
     joints: Indices,
     states: States,
-    column: Indices,
-    weights: Weights,
-    alpha: Reals,
-    scale: Reals,
+    steps: Steps,
+    beam: float,
     counts: Weights,
     visits: Reals,
-) -> None:
-    """Count rules 1 to 7, and turn `alpha` into the posterior of each state at each word."""
-    first, slot, _, types, kind, opening = states
-    span, follow, last, chain = weights.span, weights.follow, weights.last, weights.chain
-    size, edge = len(emit), len(chain) - 1
-    # The rest of the text from word i on, given that word's state, or its record's type.
-    rest, entered = np.zeros(len(slot)), np.zeros(len(types))
-    beta, after, begun = np.zeros(len(slot)), np.zeros(len(types)), np.zeros(len(types))
-    ended, opened = np.zeros(len(types)), np.zeros(len(slot))
+) -> Reals:
+    """Count the starts and ends of records, and turn `alpha` into posteriors.
+
+    Returns what `steps.inward` must be multiplied by to give the counts of its steps.
+    """
+    emit, _, alpha, ended, begun, scale, kept, sizes = lattice
+    slot, kind, types = states.slot, states.kind, states.types
+    size, edge, flow = len(emit), len(types) - 1, np.zeros(steps.inward.shape)
+    # The chance of the rest of the text: after a word in this state, from a word in this state on,
+    # from the start of a record of this type on, and after the end of one.
+    beta, rest = np.zeros((1, len(slot))), np.zeros(len(slot))
+    entered, after = np.zeros(edge + 1), np.zeros(edge + 1)
+    entered[edge] = 1 / scale[size]
     for i in range(size, -1, -1):
-        for t in range(len(types)):
-            ended[t] = after[t] = entered[t] = 0.0
-        for r in range(len(kind)):
-            for s in range(first[r], first[r + 1]):
-                if i < size:
-                    rest[s] = emit[i, s] * beta[s] / scale[i]
-                    opened[s] = opening[s] * rest[s] if joints[i] != JOIN else 0.0
-                    entered[kind[r]] += opened[s]
-                if i > 0:
-                    ended[kind[r]] += alpha[i - 1, s] * span[slot[s], 1] * last[slot[s]]
-
-        for t in range(len(types)):
-            begun[t] = chain[edge, types[t]] if i == 0 else 0.0
-            counts.chain[edge, types[t]] += begun[t] * entered[t]
-            if i == size:
-                after[t] = chain[types[t], edge] / scale[size]
-                counts.chain[types[t], edge] += ended[t] * after[t]
-            for before in range(len(types)):
-                step = chain[types[before], types[t]]
-                begun[t] += ended[before] * step
-                after[before] += step * entered[t]
-                counts.chain[types[before], types[t]] += ended[before] * step * entered[t]
-
-        for r in range(len(kind)):
-            for s in range(first[r], first[r + 1]):
-                here = slot[s]
-                counts.first[here] += begun[kind[r]] * opened[s]
-                visits[r] += begun[kind[r]] * opened[s]
-                if i == 0:
-                    continue
-                leaving = alpha[i - 1, s] * span[here, 1]
-                onward, stay = last[here] * after[kind[r]], 0.0
-                counts.last[here] += leaving * onward
-                if i < size and joints[i] != BREAK:
-                    stay = span[here, 0] * rest[s]
-                    for n in range(first[r], first[r + 1]):
-                        if n != s:
-                            step = follow[here, column[slot[n]]] * rest[n]
-                            onward += step
-                            counts.follow[here, column[slot[n]]] += leaving * step
-                counts.span[here, 0] += alpha[i - 1, s] * stay
-                counts.span[here, 1] += leaving * onward
-                beta[s] = stay + span[here, 1] * onward
-                alpha[i - 1, s] *= beta[s]
+        for t in range(edge + 1):
+            after[t] = 0.0
+        for t in range(edge + 1):
+            for before in range(edge + 1 if entered[t] > 0 else 0):
+                step = steps.chain[before, t] * entered[t]
+                after[before] += step
+                counts.chain[types[before], types[t]] += ended[i, before] * step
+            entered[t] = 0.0
+        if i == 0:
+            break
+        for s in range(len(slot)):
+            beta[0, s] = 0.0
+        for k in range(sizes[i] if i < size and joints[i] != BREAK else 0):
+            n = kept[i, k]
+            first, width = states.first[n], states.width[n]
+            if steps.linked:
+                _add_row(beta, 0, first, steps.inward, n, 0, width, rest[n])
+                _add_row(flow, n, 0, alpha, i - 1, first, width, rest[n])
+            else:
+                beta[0, n] += steps.inward[n, n - first] * rest[n]
+                flow[n, n - first] += alpha[i - 1, n] * rest[n]
+        found = 0
+        for k in range(sizes[i - 1]):
+            s = kept[i - 1, k]
+            closed = states.closing[s] * after[kind[s]]
+            onward = beta[0, s] + closed
+            if alpha[i - 1, s] * onward <= beam:
+                continue
+            counts.last[slot[s]] += alpha[i - 1, s] * closed
+            counts.span[slot[s], 1] += alpha[i - 1, s] * closed
+            alpha[i - 1, s] *= onward
+            kept[i - 1, found], rest[s] = s, emit[i - 1, s] * onward / scale[i - 1]
+            found += 1
+            if joints[i - 1] != JOIN:
+                opened = states.opening[s] * rest[s]
+                entered[kind[s]] += opened
+                counts.first[slot[s]] += begun[i - 1, kind[s]] * opened
+                visits[states.record[s]] += begun[i - 1, kind[s]] * opened
+        sizes[i - 1] = found
+    return flow
 
 
-@kernel
+@inner_kernel
+def _count_steps(
+    flow: Reals, states: States, steps: Steps, column: Indices, counts: Weights
+) -> None:
+    """Count the steps within records."""
+    slot = states.slot
+    for n in range(len(slot)):
+        for j in range(states.width[n]):
+            if flow[n, j] > 0:
+                p, taken = states.first[n] + j, flow[n, j] * steps.inward[n, j]
+                if p == n:
+                    counts.span[slot[p], 0] += taken
+                else:
+                    counts.span[slot[p], 1] += taken
+                    counts.follow[slot[p], column[slot[n]]] += taken
+
+
+@inner_kernel
 def _count_words(
     words: Indices,
     states: States,
-    emit: Reals,
-    link: Indices,
-    posterior: Reals,
+    lattice: Lattice,
     weights: Weights,
     counts: Weights,
     best_state: Indices,
     best_way: Indices,
 ) -> None:
     """Count rules 8 and 9."""
-    for i, word in enumerate(words):
-        best = -1.0
-        for s, slot in enumerate(states.slot):
-            if posterior[i, s] < _NEGLIGIBLE:
-                continue
-            share = posterior[i, s] / emit[i, s]
+    emit, link, posterior = lattice.emit, lattice.link, lattice.alpha
+    for i in range(len(words)):
+        word, best = words[i], -1.0
+        for k in range(lattice.sizes[i]):
+            s = lattice.kept[i, k]
+            slot, share = states.slot[s], posterior[i, s] / emit[i, s]
             general = share * weights.way[slot, 0] * weights.general[word, slot]
             counts.general[word, slot] += general
             counts.way[slot, 0] += general

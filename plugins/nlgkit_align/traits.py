@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from attrs import frozen
@@ -21,7 +22,7 @@ def slot_name(kind: str, field: str | None) -> str:
     return f"{kind}\t" if field is None else f"{kind}\t.{field}"
 
 
-@frozen
+@frozen(eq=False)
 class Traits:
     """Numbers fall into bins, and only a closed field keeps its values."""
 
@@ -63,7 +64,13 @@ class Traits:
 
     def profile(self, record: Record) -> str:
         """The type with all the traits."""
-        return "\t".join([record.type, *sorted(self.of(record))])
+        return _profile(self, record)
+
+
+# Each field of a record asks for it in turn.
+@lru_cache(maxsize=16)
+def _profile(traits: Traits, record: Record) -> str:
+    return "\t".join([record.type, *sorted(traits.of(record))])
 
 
 def _is_closed(seen: Counter[Value]) -> bool:

@@ -52,6 +52,9 @@ from nlgkit_angeli.templates import Filled, Part, Template, abstract, name_of, s
 
 # The search for variants gives up after this many finished texts for each one asked for.
 _TRIES = 10
+# Training takes no more texts once it has this many pairs of a feature and a candidate. A text
+# brings the cube of its number of fields.
+_MOST_PAIRS = 30_000_000
 
 
 @frozen
@@ -158,12 +161,14 @@ class Angeli(AlignedLearner[Options]):
         decider = Decider(phrasing, select(counted))
         order = np.random.default_rng(context.seed).permutation(len(cuts))[: options.examples]
         sample = context.track([cuts[i] for i in order], "Deciding")
-        examples = [
-            (choice, candidates.index(right))
-            for cut in sample
-            for candidates, choice, right in _decisions(decider, cut)
-            if len(candidates) > 1 and right in candidates
-        ]
+        examples, pairs = [], 0
+        for cut in sample:
+            for candidates, choice, right in (
+                _decisions(decider, cut) if pairs < _MOST_PAIRS else ()
+            ):
+                if len(candidates) > 1 and right in candidates:
+                    examples.append((choice, candidates.index(right)))
+                    pairs += len(choice.shared) * len(candidates)
         weights = classifier.train(examples, options.epochs, context.seed)
         return AngeliEngine(decider, weights, options.consensus)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from nlgkit.records import Record
@@ -48,6 +49,7 @@ def visits(cut: Cut) -> Iterator[list[Piece]]:
     yield run
 
 
+@lru_cache(maxsize=1 << 10)
 def field_names(record: Record) -> dict[int, str]:
     """A name for each field that tells it from its namesakes. The null field's is empty."""
     names, seen = {NULL_FIELD: ""}, Counter[str]()

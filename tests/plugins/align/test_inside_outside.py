@@ -118,7 +118,7 @@ def test_expected_counts_equal_those_of_inside_outside(scope):
     weights = Weights(*(rng.uniform(0.1, 1, each.shape) for each in estimator.zeros()))
     weights = weights._replace(link=weights.link * (estimator.links.ways > 0))
 
-    found = e_step(estimator, weights)
+    found = e_step(estimator, weights, beam=0.0)
     total, counts = inside_outside(estimator, weights)
 
     assert found.log_likelihood == pytest.approx(total)
@@ -135,7 +135,7 @@ def test_plain_em_never_lowers_the_likelihood(domain, registry):
     for stage in Stage:
         weights, likelihoods = estimator.begin(stage, weights), []
         for _ in range(6):
-            found = e_step(estimator, weights)
+            found = e_step(estimator, weights, beam=0.0)
             likelihoods.append(found.log_likelihood)
             weights = estimator.maximise(stage, weights, found.counts)
         assert (found.counts.general.sum() + found.counts.link.sum()) == pytest.approx(
