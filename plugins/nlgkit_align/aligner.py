@@ -134,6 +134,8 @@ def e_step(
     states, ways = np.zeros_like(arrays.words), np.zeros_like(arrays.words)
     if examples is None:
         examples = indices(range(len(estimator.corpus.texts)))
+    # A text about one record must choose it at its first word, too soon to drop any.
+    beam *= not estimator.single
     cells = estimator.corpus.most_cells
     total = expect(examples, arrays, estimator.links, weights, beam, cells, counts, states, ways)
     return Expectation(total, counts, states, ways)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 import attrs
@@ -61,6 +62,12 @@ class Phrasing:
             return class_tokens(self.wording.traits, record, field, phrase)
         return self.writer.words(record, field, phrase)
 
+    def require_names(self, records: Sequence[Record]) -> None:
+        if self.wording.symbolic and (lacking := [*chain(*map(self.wording.nameless, records))]):
+            raise CannotSayError(
+                f"Training taught no wording for {', '.join(lacking)}. Add examples that say it."
+            )
+
     def write(self, records: Sequence[Record], pieces: Sequence[Piece]) -> Generation:
         said = {(piece.record, piece.field) for piece in pieces}
         unsaid = (
@@ -105,7 +112,7 @@ class AlignedLearner(Learner[OptionsT]):
         cutter = Cutter(alignment)
         if not (cuts := cutter.cut()):
             raise untied()
-        wording = Wording.learn(cuts, alignment.scope, alignment.traits)
+        wording = Wording.learn(cuts, alignment.scope, alignment.traits, alignment.corpus.copies)
         writer = Writer.learn(alignment, cutter.joints)
         texts = [words_of(cut.records, cut.whole, wording.traits) for cut in cuts]
         lm = train_language_model(texts, options.lm, options.order, context.registry)

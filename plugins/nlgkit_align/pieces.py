@@ -22,6 +22,8 @@ NULL_FIELD = -1
 # A word is a value's name when that value has this share of its occurrences.
 _NAME_SHARE = 0.4
 _LONGEST_LIST_JOINT = 2
+# Every token is compared with these, and looking up a member of an enum is slow.
+_NAMED, _COPY, _PART = int(Way.NAMED), int(Way.COPY), int(Way.PART)
 
 
 class Phrase(NamedTuple):
@@ -106,6 +108,7 @@ class Cutter:
         self._alignment = alignment
         # What stands between the items of a list: (whether it is before the last, its tokens).
         self.joints: Counter[tuple[bool, tuple[str, ...]]] = Counter()
+        self._has_lists = any(isinstance(value, tuple) for value in alignment.corpus.values)
         texts = alignment.texts
         seen = Counter(
             token
@@ -165,7 +168,9 @@ class Cutter:
     def _join_lists(self, aligned: Aligned, owners: list[tuple[int, int]]) -> set[int]:
         """Give the tokens between a list's items to its field, and return their places."""
         records, inside = aligned.example.records, set[int]()
-        copies = [i for i, way in enumerate(aligned.ways) if way == Way.COPY]
+        if not self._has_lists:
+            return inside
+        copies = [i for i, way in enumerate(aligned.ways) if way == _COPY]
         for (record, field), group in groupby(copies, owners.__getitem__):
             if isinstance(value_of(records[record], field), tuple):
                 places = list(group)
@@ -178,14 +183,14 @@ class Cutter:
         return inside
 
     def _find_hole(self, run: _Run, ways: Sequence[int], value: Value) -> None:
-        run.named = Way.NAMED in ways
-        places = [i for i, way in enumerate(ways) if way >= Way.COPY]
+        run.named = _NAMED in ways
+        places = [i for i, way in enumerate(ways) if way >= _COPY]
         run.copied = bool(places)
         if not isinstance(value, tuple):
-            whole = [i for i in places if ways[i] != Way.PART]
+            whole = [i for i in places if ways[i] != _PART]
             places = whole[:1] or places
         if not places:
-            named = (i for i, way in enumerate(ways) if way == Way.NAMED)
+            named = (i for i, way in enumerate(ways) if way == _NAMED)
             places = [i for i in named if (run.tokens[i], value) in self._names]
         if places:
             run.hole = places[0], places[-1] + 1
@@ -267,7 +272,7 @@ def _find_names(texts: Sequence[Aligned], seen: Counter[str]) -> set[tuple[str, 
     naming: Counter[tuple[str, Value]] = Counter()
     for each in texts:
         for token, index, field, way in zip(each.text.tokens, *each[2:], strict=True):
-            if way == Way.NAMED:
+            if way == _NAMED:
                 record = each.example.records[index]
                 # Any word of the field would give a common value its share.
                 if held[record.type, record.fields[field]] < _NAME_SHARE * kinds[record.type]:

@@ -41,9 +41,13 @@ class Wording:
     mentions: dict[str, list[int]]
     # Slot -> its mean place in a text, from 0 to 1.
     places: dict[str, float]
+    # The slots that hold a grammar's constants, such as `offside_l`, which no text spells out.
+    symbolic: Sequence[str] = ()
 
     @classmethod
-    def learn(cls, cuts: Sequence[Cut], scope: Scope, traits: Traits) -> Wording:
+    def learn(
+        cls, cuts: Sequence[Cut], scope: Scope, traits: Traits, copies: bool = True
+    ) -> Wording:
         said = Counter(
             (cut.records[p.record], p.field, p.phrase, p.reusable)
             for cut in cuts
@@ -51,12 +55,14 @@ class Wording:
         )
         profile = cache(traits.profile)
         frames, by_level, by_profile, names = (Counter[tuple[str, str]]() for _ in range(4))
-        learned, copied = set(), {}
+        learned, copied, spelt = set(), {}, set()
         for (record, field, phrase, reusable), count in said.items():
             slot, level = slot_of(record, field), level_of(traits, record, field)
             value, holed = value_of(record, field), HOLE in phrase.frame
             if holed and not phrase.name:
                 copied[slot] = True
+            if spell(value).lower() in (*phrase.name, *phrase.frame):
+                spelt.add(slot)
             if holed and isinstance(value, str):
                 names[value, "\t".join(phrase.name)] += count
             if not reusable:
@@ -71,6 +77,7 @@ class Wording:
                 learned.add(level)
         # A value that is only ever copied needs no entry of its own.
         levels = {key: count for key, count in by_level.items() if key[0] in learned}
+        places = _places(cuts)
         return cls(
             scope,
             traits,
@@ -80,7 +87,8 @@ class Wording:
             {value: own for value, own in tabulate(names, 3).items() if any(own)},
             copied,
             _mentions(cuts, scope, traits),
-            _places(cuts),
+            places,
+            [] if copies else sorted(places.keys() - spelt - copied.keys()),
         )
 
     def phrases(self, record: Record, field: int) -> list[tuple[Phrase, float]]:
@@ -93,7 +101,8 @@ class Wording:
             # "Yes" and "no" are said in quite different ways, so neither borrows.
             frames = {}
         elif field != NULL_FIELD:
-            names = refine({"": 1.0} if _has_words(value) else {}, self.names.get(text), 0)
+            copyable = _has_words(value) and slot not in self.symbolic
+            names = refine({"": 1.0} if copyable else {}, self.names.get(text), 0)
             # Frames that only ever held learned names would garble a value's own spelling.
             unfit = closed and text not in self.names and slot not in self.copied
             if (unfit or not frames) and slot in self.places:
@@ -121,6 +130,12 @@ class Wording:
             return [field for field in usual if field >= 0 or self.phrases(record, field)]
         required = [field for field in fields[1:] if self._rate(record, field) >= _USUALLY]
         return required or [NULL_FIELD] * (self._rate(record, NULL_FIELD) >= _USUALLY)
+
+    def nameless(self, record: Record) -> list[str]:
+        """The constants that a text must say, and that training gave no words for."""
+        fields = (f for f in range(len(record.fields)) if slot_of(record, f) in self.symbolic)
+        lacking = (f for f in fields if not self.phrases(record, f) and f in self.required(record))
+        return [spell(value_of(record, field)) for field in lacking]
 
     def describe(self) -> list[Section]:
         rows = []

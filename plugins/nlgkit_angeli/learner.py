@@ -83,6 +83,7 @@ class AngeliEngine(Engine):
 
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         check_input(records)
+        self.decider.phrasing.require_names(records)
         texts: dict[str, Generation] = {}
         for pieces in islice(self._search([*map(self.decider.offer, records)]), _TRIES * n):
             if not pieces:

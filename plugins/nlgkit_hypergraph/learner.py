@@ -110,6 +110,7 @@ class HypergraphEngine(Engine):
     ) -> list[Candidate]:
         """Up to `n` derivations of distinct texts, best first."""
         check_input(records)
+        self.phrasing.require_names(records)
         rules = [self._rules(record) for record in records]
         grammar = join(rules, self.chains, self.phrasing.wording.scope is Scope.SOME)
         if not grammar.states:

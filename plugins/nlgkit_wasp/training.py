@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
@@ -20,7 +20,7 @@ from nlgkit_wasp.options import WaspOptions
 from nlgkit_wasp.parser import ChartParser
 from nlgkit_wasp.parser_training import train_parser
 from nlgkit_wasp.trees import Meanings
-from nlgkit_wasp.vetting import Reading, for_both_sides, support
+from nlgkit_wasp.vetting import Reading, for_both_sides, support, without_slips
 
 # The paper compares a comment with the one best sentence, which misses an event's other wordings.
 _WORDINGS = 5
@@ -56,7 +56,9 @@ class Trainer:
         if not weights:
             return trained, matching
         kept = {pair.example.id: pair.record for pair in pairs if self._reading(pair) in weights}
-        return self._round(for_both_sides(weights, dataset.opposites, trained.corpus.naming)), kept
+        readings = for_both_sides(weights, dataset.opposites, trained.corpus.naming)
+        counts = Counter(word for text in self._texts for word in self._words[text])
+        return self._round(without_slips(readings, counts)), kept
 
     def _reading(self, pair: Pair) -> Reading:
         return self._words[pair.example.text], pair.record

@@ -6,6 +6,7 @@ the log does not record, and a rare event has too few comments to outvote them.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from itertools import combinations, product
 
@@ -20,6 +21,8 @@ Reading = tuple[Words, Record]
 
 # With more, one odd comment would outweigh all the others that name its player.
 _MOST_GAIN = 2
+# A slip is this much rarer than the word that was meant, and shares this much of its spelling.
+_FAR_COMMONER, _ALIKE = 5, 0.85
 
 
 def support(
@@ -50,6 +53,29 @@ def support(
         for reading, key in keys.items()
         if 2 * borne_out[key] > used[key[0]]
     }
+
+
+def without_slips(
+    readings: Iterable[tuple[Reading, float]], counts: Mapping[str, int]
+) -> Iterator[tuple[Reading, float]]:
+    """The readings with their typing slips mended. `counts` are those of the corpus's words.
+
+    "Pink teams scores" is a slip if "Pink team scores" says the same event, and "team" is far
+    commoner than "teams". A language model favours the slip, since little else follows "teams".
+    """
+    readings = list(readings)
+    rivals: dict[tuple[Words, Words, Record], set[str]] = defaultdict(set)
+    for (words, event), _ in readings:
+        for at, word in enumerate(words):
+            rivals[words[:at], words[at + 1 :], event].add(word)
+
+    def meant(word: str, others: set[str]) -> str:
+        common = [each for each in others if counts[each] >= _FAR_COMMONER * counts[word]]
+        return next(iter(common and get_close_matches(word, common, 1, _ALIKE)), word)
+
+    for (words, event), weight in readings:
+        places = (rivals[words[:at], words[at + 1 :], event] for at in range(len(words)))
+        yield (tuple(map(meant, words, places)), event), weight
 
 
 def for_both_sides(

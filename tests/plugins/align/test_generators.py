@@ -154,6 +154,20 @@ def test_a_wide_row_is_said_whole(learner, registry):
     assert fit(learner, [row(seed) for seed in range(4)], registry).generate(records) == text
 
 
+def test_a_grammars_constant_is_never_printed(learner, registry):
+    modes = {"goal_l": "the reds score", "out_r": "the blues throw in", "foul_l": ""}
+    rules = [f"*n:Mode -> ({{ {mode} }})" for mode in modes]
+    grammar = nlgkit.Grammar.read(["*n:S -> ({ mode ( *n:Mode ) })", *rules])
+    records = {mode: (grammar.parse(f"mode ( {mode} )"),) for mode in modes}
+    seen = enumerate(["goal_l", "out_r"] * 8)
+    examples = tuple(Example(str(n), modes[mode], records[mode]) for n, mode in seen)
+    dataset = Dataset(Schema(Scope.ALL, grammar), examples)
+    model, _ = Recipe.checked(registry, "robocup", learner).fit(dataset, Gold(), Context(registry))
+    assert model.generate(records["goal_l"]) == "the reds score"
+    with pytest.raises(nlgkit.CannotSayError, match="no wording for foul_l"):
+        model.generate(records["foul_l"])
+
+
 def test_one_example_in_a_script_without_spaces(learner, registry):
     def shop(name):
         return (Record("shop", (Field("name", String(name)),)),)

@@ -9,7 +9,7 @@ import pytest
 
 from nlgkit import Dataset, Example, Field, Number, Record, Schema, Scope, String
 from nlgkit.models.training import open_source
-from nlgkit_align.aligner import e_step
+from nlgkit_align.aligner import align, e_step
 from nlgkit_align.corpus import BREAK, JOIN, encode
 from nlgkit_align.links import find_links
 from nlgkit_align.values import Way
@@ -143,3 +143,14 @@ def test_plain_em_never_lowers_the_likelihood(domain, registry):
         ), "every word must count"
         assert all(after >= before - 1e-6 for before, after in pairwise(likelihoods)), stage
         assert likelihoods[-1] > likelihoods[0]
+
+
+def test_the_beam_changes_little_and_loses_no_text(registry):
+    whole = registry.domain("weathergov").read(open_source(registry, "weathergov")[0])
+    dataset = Dataset(whole.schema, whole.examples[:60])
+    estimator, weights = estimator_of(dataset), align(dataset).weights
+    exact, pruned = e_step(estimator, weights, beam=0.0), e_step(estimator, weights)
+    assert exact.log_likelihood > pruned.log_likelihood == pytest.approx(exact.log_likelihood, 1e-3)
+    assert (exact.states == pruned.states).mean() > 0.99
+    # Nothing is within so narrow a beam, so each text is tried again without it.
+    assert e_step(estimator, weights, beam=1.0).log_likelihood == exact.log_likelihood

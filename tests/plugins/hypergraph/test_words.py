@@ -12,7 +12,7 @@ from nlgkit.forest import Edge
 from nlgkit.testing import check_learner
 from nlgkit.text import tokenise
 from nlgkit_align.aligner import align
-from nlgkit_align.kernels import _emissions, _states
+from nlgkit_align.kernels import _emit, _lattice, _states
 from nlgkit_align.pieces import HOLE
 from nlgkit_hypergraph.chains import EDGE
 from nlgkit_hypergraph.words.forest import WordState, unroll
@@ -71,7 +71,9 @@ def test_a_leaf_has_the_chances_that_em_used(registry):
     rules, corpus, weights = WordRules.learn(alignment), alignment.corpus, alignment.weights
     every = np.arange(len(corpus.vocabulary), dtype=np.int32)
     states = _states(corpus.arrays, weights, *corpus.arrays.first_candidate[:2])
-    emit, _ = _emissions(every, states, alignment.links, weights, np.full_like(every, -1))
+    room = np.zeros((2, len(every) * len(states.slot)))
+    lattice = _lattice(len(every), states, room, room.astype(np.int32))
+    _emit(lattice, every, states, alignment.links, weights, np.full_like(every, -1))
     records = dataset.examples[0].records
     fields = [(record, field) for record in records for field in range(-1, len(record.fields))]
     compared = 0
@@ -79,7 +81,7 @@ def test_a_leaf_has_the_chances_that_em_used(registry):
         for word in rules.words(record, field, 3):
             if word.token != HOLE and word.token in corpus.vocabulary:
                 assert word.chance == pytest.approx(
-                    emit[corpus.vocabulary[word.token], state], 0.01
+                    lattice.emit[corpus.vocabulary[word.token], state], 0.01
                 )
                 compared += 1
     assert compared > len(fields)

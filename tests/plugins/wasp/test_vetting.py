@@ -43,6 +43,13 @@ def say(registry, comments, meaning, **options):
     return recipe.fit(dataset, Gold(), Context(registry))[0].generate(meaning)
 
 
+def test_a_typing_slip_that_recurs_is_not_learned(registry):
+    usual = [(f"{name} kicks the ball", f"kick ( {name} )") for name in PLAYERS] * 4
+    goals = [("the bal is in", "mode ( goal1 )")] * 3 + [("the ball is in", "mode ( goal1 )")]
+    assert say(registry, PASSES + usual + goals, "mode ( goal1 )") == "the ball is in"
+    assert say(registry, PASSES + usual + goals, "mode ( goal1 )", vet=False) == "the bal is in"
+
+
 def test_a_comment_on_one_side_teaches_the_other(registry):
     assert say(registry, PASSES + SIDED, "mode ( goal2 )") == "blues score again"
     with pytest.raises(CannotSayError):
