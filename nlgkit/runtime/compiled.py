@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,7 +25,11 @@ def kernel(function: Function) -> Function:
 
 def inner_kernel(function: Function) -> Function:
     """A kernel that makes no arrays. It is inlined and counts no references, so calls are free."""
-    return _compile(function, forceinline=True, _nrt=False)
+    compiled: Any = _compile(function, forceinline=True, _nrt=False)
+    # Or it would be compiled again for each constant that a caller passes.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, named: template(tuple(map(unliteral, args)), named)
+    return cast(Function, compiled)
 
 
 def _compile(function: Function, **options: bool) -> Function:
@@ -32,7 +37,9 @@ def _compile(function: Function, **options: bool) -> Function:
     # It names the cache after the function, so each version of the source gets a name of its own.
     function.__qualname__ += f"_{_checksum(function.__code__.co_filename):08x}"
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+        return cast(
+            Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **options)(function)
+        )
     except RuntimeError:
         # Neither the install nor the home folder is writable.
         return cast(Function, numba.njit(nogil=True, **options)(function))

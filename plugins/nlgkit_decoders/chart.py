@@ -116,7 +116,9 @@ class _Chart:
         self.cells, self.tails = store.cells[kept], store.links[kept, problem.width :]
         self.forest, self.best = forest, store.best[: store.first_item[-1]] - kept.start
         # The items of the root.
-        self.found = range(*store.first_item[-2:])
+        self.found = range(*store.first_item[-2:].tolist())
+        self._edges = self.cells["edge"]
+        self._expansions: dict[int, tuple[int, list[tuple[int, int]]]] = {}
 
     def derivations(self) -> Iterator[EdgeTree]:
         return map(self._read, self.found)
@@ -142,21 +144,26 @@ class _Chart:
         return forest, edges
 
     def _read(self, item: int) -> EdgeTree:
-        forest, found, edge_of = self.forest, EdgeTree([], [], []), self.cells["edge"]
+        found, words = EdgeTree([], [], []), self.forest.words
         # Words with the edge that wrote them, and `~item`s still to be read.
         stack = [(~item, -1)]
         while stack:
             symbol, edge = stack.pop()
             if symbol >= 0:
-                found.words.append(forest.words[symbol])
+                found.words.append(words[symbol])
                 found.sources.append(edge)
-                continue
-            cell = self.best.item(~symbol)
-            edge = edge_of.item(cell)
-            found.edges.append(edge)
-            own = forest.symbols[
-                forest.first_symbol.item(edge) : forest.first_symbol.item(edge + 1)
-            ]
-            tails = iter(self.tails[cell].tolist())
-            stack += [(s if s >= 0 else ~next(tails), edge) for s in own.tolist()][::-1]
+            else:
+                edge, parts = self._expansions.get(symbol) or self._expand(~symbol)
+                found.edges.append(edge)
+                stack += parts
         return found
+
+    def _expand(self, item: int) -> tuple[int, list[tuple[int, int]]]:
+        """An item's best edge, and what it puts on the stack. Derivations share many items."""
+        cell, first = self.best.item(item), self.forest.first_symbol
+        edge = self._edges.item(cell)
+        own = self.forest.symbols[first.item(edge) : first.item(edge + 1)]
+        tails = iter(self.tails[cell].tolist())
+        parts = [(s if s >= 0 else ~next(tails), edge) for s in own.tolist()][::-1]
+        self._expansions[~item] = edge, parts
+        return edge, parts

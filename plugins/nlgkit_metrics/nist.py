@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import TypeAlias
 
 from nlgkit import Metric, Statistics
@@ -70,9 +71,10 @@ def _ngram_counter(tokeniser: str) -> Callable[[str], Ngrams]:
     @lru_cache(maxsize=1 << 13)
     def count(text: str) -> Ngrams:
         words = split(text.lower()).split()
-        ngrams: Ngrams = Counter({(): len(words)})
-        for n in range(1, ORDER + 1):
-            ngrams.update(zip(*(words[i:] for i in range(n)), strict=False))
+        shifted = [words[i:] for i in range(ORDER)]
+        orders = [zip(*shifted[: n + 1], strict=False) for n in range(ORDER)]
+        ngrams: Ngrams = Counter(chain(*orders))
+        ngrams[()] = len(words)
         return ngrams
 
     return count
@@ -95,7 +97,8 @@ def _row(
     most: dict[Ngram, int] = {}
     for reference in references:
         for ngram in filter(reference.__contains__, hypothesis):
-            most[ngram] = max(most.get(ngram, 0), reference[ngram])
+            if (count := reference[ngram]) > most.get(ngram, 0):
+                most[ngram] = count
     matched = [0.0] * ORDER
     for ngram, count in most.items():
         if ngram:

@@ -7,7 +7,7 @@ before it. Node `ONE` stands for a missing tail, and node `ROOT` for the whole s
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit import kernel
+from nlgkit import inner_kernel, kernel
 
 Integers = NDArray[np.int32]
 Reals = NDArray[np.float64]
@@ -45,7 +45,7 @@ def _applicable(
     return found
 
 
-@kernel
+@inner_kernel
 def _add(
     edges: Integers, count: int, head: int, left: int, right: int, label: int
 ) -> tuple[int, int]:
@@ -56,7 +56,7 @@ def _add(
     return head, count + 1
 
 
-@kernel
+@inner_kernel
 def _grow(
     edges: Integers,
     count: int,
@@ -121,20 +121,23 @@ def build(
     """
     n = len(words)
     active = _applicable(words, first_symbol, symbols, usable, uses)
-    sizes = np.array([first_symbol[rule + 1] - first_symbol[rule] for _, rule in active])
-    ends = np.cumsum(sizes)
+    # Each pattern has a row of `partial` for each of its symbols.
+    rows = np.empty(len(active) + 1, np.int32)
+    rows[0] = 0
+    for a, (_, rule) in enumerate(active):
+        rows[a + 1] = rows[a] + first_symbol[rule + 1] - first_symbol[rule]
     edges, count = np.empty((MAX_EDGES, 4), np.int32), 0
     # The node of a non-terminal over words i to j, or 0.
     whole = np.zeros((start + 1, n + 1, n + 1), np.int32)
     for i in range(n - 1, -1, -1):
         # For each pattern and dot, the node that matches up to that dot from word i to j, or 0.
-        partial = np.zeros((sizes.sum(), n + 1), np.int32)
+        partial = np.zeros((rows[-1], n + 1), np.int32)
         for j in range(i + 1, n + 1):
             # Patterns grow first. Then those that open with a slot over these very words begin:
             # the unary rules, which add non-terminals, and at last the longer ones.
             for turn in range(3):
                 for a, (use, rule) in enumerate(active):
-                    first, size, row = first_symbol[rule], sizes[a], ends[a] - sizes[a]
+                    first, size, row = first_symbol[rule], rows[a + 1] - rows[a], rows[a]
                     opening, node = symbols[first], partial[row, j]
                     if turn == 0 and size > 1 and partial[row, j - 1]:
                         own, pattern = partial[row : row + size], symbols[first : first + size]

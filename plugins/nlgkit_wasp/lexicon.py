@@ -9,6 +9,7 @@ from nlgkit_wasp.trees import Kind
 
 # The concept of the null word, and the word of a concept that has none.
 _NONE = ""
+_FLOOR = 1e-4
 
 
 class Lexicon:
@@ -35,14 +36,9 @@ class Lexicon:
 
     def lexical_weights(self, words: Sequence[str], concepts: Sequence[str]) -> tuple[float, float]:
         """The log-probabilities of the words given the concepts, and the reverse, by best links."""
-        forward = [
-            max(self._share(w, c, self._concepts.get(c, 0)) for c in [*concepts, _NONE])
-            for w in words
-        ]
-        backward = [
-            max(self._share(w, c, self._words.get(w, 0)) for w in [*words, _NONE]) for c in concepts
-        ]
+        links, sizes, counts = self._links, self._concepts, self._words
+        given = [(c, sizes.get(c, 0) + 1) for c in (*concepts, _NONE)]
+        forward = [max([links.get((w, c), 0) / n for c, n in given]) + _FLOOR for w in words]
+        given = [(w, counts.get(w, 0) + 1) for w in (*words, _NONE)]
+        backward = [max([links.get((w, c), 0) / n for w, n in given]) + _FLOOR for c in concepts]
         return sum(map(math.log, forward)), sum(map(math.log, backward))
-
-    def _share(self, word: str, concept: str, total: float) -> float:
-        return self._links.get((word, concept), 0) / (total + 1) + 1e-4

@@ -21,6 +21,7 @@ from nlgkit_wasp.trees import Fragment, Meanings, Signature, Tree, constant, mat
 MAX_WORDS = 80
 # Bounds the work on a grammar whose fragments can be typed in exponentially many ways.
 _MAX_TYPINGS = 256
+_KNOWN_TREES = 4096
 # The word in a wildcard's rule.
 _COPY = ""
 
@@ -68,6 +69,7 @@ class SynchronousGrammar:
         self._width = chart.SLOTS + max((len(use.slots) for use in uses), default=0)
         rows = [self._row(use, self._labels[use.nodes], self._word_ids) for use in self.uses]
         self._table = self._array(rows)
+        self._known_uses: dict[Tree, chart.Integers] = {}
 
     def copies(self, words: Words) -> list[Use]:
         """A use for each word that a wildcard can stand for."""
@@ -95,6 +97,16 @@ class SynchronousGrammar:
         self, words: Words, tree: Tree, barred: Sequence[int] = ()
     ) -> chart.Integers:
         """The part of the chart that yields this MR. Each of its nodes is a non-terminal."""
+        if self.meanings.wildcards:
+            return self._build(words, self._uses_of(tree, words), len(tree) - 1, barred)
+        if (uses := self._known_uses.get(tree)) is None:
+            if len(self._known_uses) >= _KNOWN_TREES:
+                self._known_uses = {}
+            uses = self._known_uses[tree] = self._uses_of(tree, ())
+        return self._build(words, uses, len(tree) - 1, barred)
+
+    def _uses_of(self, tree: Tree, words: Words) -> chart.Integers:
+        """The words matter only to wildcards."""
         ids, last = self._encode(words), len(tree) - 1
         copies = {use.nodes: use for use in self.copies(words)}
         rows = []
@@ -103,7 +115,7 @@ class SynchronousGrammar:
                 row = self._row(use, label, ids)
                 row[chart.LHS], row[chart.SLOTS :] = last - index, [last - each for each in slots]
                 rows.append(row)
-        return self._build(words, self._array(rows), last, barred)
+        return self._array(rows)
 
     def _fitting(
         self, tree: Tree, index: int, copies: dict[Typed, Use]

@@ -35,7 +35,7 @@ class Kind(IntEnum):
     ZERO_FERTILITY = 2
 
 
-@frozen
+@frozen(cache_hash=True)
 class Node:
     """A production or, as a child of its production, the token that a wildcard stands for.
 
