@@ -61,3 +61,13 @@ def test_a_noun_whose_plural_is_unknown_is_not_counted_in_the_singular():
     assert model.generate({"item": "Stuhl", "n": 7}) == "Wir haben 7 Stühle verkauft."
     with pytest.raises(nlgkit.CannotSayError):
         model.generate({"item": "Didgeridoo", "n": 7})
+
+
+def test_an_article_agrees_across_markup():
+    model = learn(
+        "<p>Raum {n} hat {1} <b>{0}</b>.</p>",
+        ["Tisch|einen", "Lampe|eine", "Bett|ein", "Stuhl|einen", "Dusche|eine", "Sofa|ein"],
+    )
+    for cell, article in [("Spiegel", "einen"), ("Vase", "eine"), ("Regal", "ein")]:
+        text = model.generate({"item": cell, "n": 7})
+        assert text == f"<p>Raum 7 hat {article} <b>{cell}</b>.</p>"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
@@ -28,6 +29,8 @@ from nlgkit_phrasebook.tokens import is_word
 _NEAR, _FAR = 3, 6
 # These end a run of tokens, to keep a word's evidence in one role from that in another.
 _BEFORE, _AFTER, _VERB = "(before)", "(after)", "(verb)"
+# Words agree across emphasis and links: "a <b>mug".
+_MARKUP = re.compile(r"</?(?:a|b|em|i|span|strong)\b[^<>]*>|[*_]+")
 
 
 class Suspect(NamedTuple):
@@ -188,7 +191,7 @@ class Agreement:
         following = sentence[at + 1] if at + 1 < len(sentence) else None
         if not self._language.has_genders:
             is_common = kind == "category" or sentence[at].tag != "name"
-            return is_common and not (following and following.facts)
+            return is_common and not (following and (following.facts or following.tag == "noun"))
         return not (following and following.slot and following.slot.name not in self._corpus.proper)
 
     def _with_noun(
@@ -274,6 +277,8 @@ class Agreement:
         coordinates = step == 1 and language.has_genders and kind == "category"
         for place in range(at + step, at + step * (1 + (_FAR if is_subject else _NEAR)), step):
             token = sentence[place] if 0 <= place < len(sentence) else None
+            if token and _MARKUP.fullmatch(token.key):
+                continue
             if not token or not (is_word(token.key) or (token.slot and is_subject)):
                 return
             if token.key in language.conjunctions and not coordinates:
