@@ -53,6 +53,8 @@ class Language:
     agreeing: frozenset[str] = frozenset()
     # Words that tell a person's sex and nothing else: "she", "his", "Herr".
     gendered: frozenset[str] = frozenset()
+    # What can replace "his" and "her" where no column tells the sex.
+    neutral_possessive = ""
     # Words whose full stop ends no sentence: "approx".
     abbreviations: frozenset[str] = frozenset()
     # Whether adjectives stand before their noun, and whether nouns have genders.
@@ -121,6 +123,13 @@ class Language:
     def sense(self, word: str) -> Sense:
         """How a word, in any form, bears on the value beside it. "" in doubt."""
         return ""
+
+    def meanings(self, word: str) -> frozenset[str]:
+        """Keys that a word, in any form, shares with those that can say the same thing.
+
+        "none" is for words such as "free" and "nobody", and "missing" for those such as "pending".
+        """
+        return frozenset()
 
     def plural_class(self, number: float) -> str:
         """CLDR's class of a count: "one", "few", "other"..."""

@@ -125,6 +125,7 @@ class English(Tagging):
         tomorrow yesterday
         half halved halves twice thrice double doubled triple tripled dozen""")
     agreeing = words("a an it they its their them itself themselves this these those")
+    neutral_possessive = "their"
     gendered = words("""
         he she him her his hers himself herself mr mrs ms miss sir madam""")
     abbreviations = words("""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import ClassVar
 
 from nlgkit import Language, Sense, Tag, tag_by_shape
@@ -17,6 +19,7 @@ _MARKS |= dict.fromkeys(".!?;…—–-|•\n", "stop") | {":": "colon"}
 _OPENERS = frozenset('.!?:…—–-|•*"“„«‘¿¡(>\n')
 _HYPHENS = ("-", "‐", "‑")
 _KEEP_CAPITAL = ("determiner", "pronoun", "preposition", "conjunction", "negation")
+_INITIALS = 3
 _NAME_COST = 1.0
 # A value or a compound is seldom a finite verb.
 _FINITE_COST = 4.0
@@ -46,6 +49,22 @@ class Tagging(Language):
 
     def sense(self, word: str) -> Sense:
         return self.vocabulary.sense(_key(word))
+
+    def meanings(self, word: str) -> frozenset[str]:
+        # Stemming is slow, so only the words that start alike are stemmed.
+        stem, entries = self.stem(word), self._thesaurus.get(_key(word)[:_INITIALS], ())
+        return frozenset(key for each, key in entries if self.stem(each) == stem)
+
+    @cached_property
+    def _thesaurus(self) -> dict[str, list[tuple[str, str]]]:
+        """The words of `data/synonyms/`, each with its line's label or number."""
+        path = Path(__file__).parent / "data" / "synonyms" / f"{self.vocabulary.code}.txt"
+        found = defaultdict(list)
+        for number, line in enumerate(path.read_text("utf-8").splitlines()):
+            label, _, words = line.partition("#")[0].rpartition(":")
+            for word in words.split():
+                found[word[:_INITIALS]].append((word, label or str(number)))
+        return found
 
     def _units(
         self, words: Sequence[str], known: Sequence[Tag]

@@ -40,7 +40,7 @@ class Vocabulary:
     """Read on first use. Words are in lower case."""
 
     def __init__(self, code: str, inflect: Inflect, nouns: Lexicon) -> None:
-        self._code = code
+        self.code = code
         self._inflect = inflect
         self._nouns = nouns
 
@@ -127,7 +127,7 @@ class Vocabulary:
     @cached_property
     def _sections(self) -> dict[str, str]:
         sections: dict[str, str] = defaultdict(str)
-        for name in ("shared", self._code):
+        for name in ("shared", self.code):
             path = Path(__file__).with_name("data") / "words" / f"{name}.txt"
             lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
             for section in "".join(line for line in lines if line[0] != "#").split("[")[1:]:
