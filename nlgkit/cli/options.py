@@ -95,9 +95,11 @@ def learner_options(command: Command) -> Command:
     @lm_option
     @click.option("--require", multiple=True, metavar="COLUMN", help="Always say this column.")
     @click.option("--ignore", multiple=True, metavar="COLUMN", help="Never say this column.")
+    @click.option("--language", metavar="CODE", help="The texts' language, if not as detected.")
     @wraps(command)
     def gather(*args: Any, options: dict[str, object], **rest: Any) -> Any:
-        named = {name: value for name in ("lm", "require", "ignore") if (value := rest.pop(name))}
+        names = ("lm", "require", "ignore", "language")
+        named = {name: value for name in names if (value := rest.pop(name))}
         return command(*args, options=options | named, **rest)
 
     return gather

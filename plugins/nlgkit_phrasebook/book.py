@@ -36,6 +36,8 @@ class Phrase:
     says: tuple[str, ...] = ()
     # Where one of these fails, other wording is chosen if there is any.
     preferences: tuple[Condition, ...] = ()
+    # What it adds to its sentence's cost, as a branch that may not fit there.
+    penalty: int = 0
 
     @property
     def tests(self) -> tuple[Condition, ...]:

@@ -14,7 +14,7 @@ from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
 from nlgkit_phrasebook.book_file.lines import sentence_numbers
 from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.checking import BookChecker
-from nlgkit_phrasebook.conditions import Checklist
+from nlgkit_phrasebook.conditions import UNKNOWN, Checklist
 from nlgkit_phrasebook.filling import Filler
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
@@ -291,6 +291,7 @@ class RowEngine(BookEngine):
         cure = "Add an example like this row, or add a sentence to the book."
         if not unsaid:
             failed, lacking = self.planner.nearest_opener(situation)
+            cure = self._unknown_noun(row, failed) or cure
             needs = [*map(show_condition, self.checklist.conditions(failed))]
             needs += [f"a value for {name}" for name in self.planner.names(lacking)]
             why = f": the nearest needs {' and '.join(needs)[:300]}" if needs else ""
@@ -304,7 +305,17 @@ class RowEngine(BookEngine):
         elif unsaid[0] in self._duties and (mask := self.planner.obstacles(unsaid[0], situation)):
             unmet = " and ".join(map(show_condition, self.checklist.conditions(mask)))
             why = f": its wording needs {unmet[:300]}"
+            cure = self._unknown_noun(row, mask) or cure
         return CannotSayError(f"No learned sentence truly says {values} here{why}. {cure}")
+
+    def _unknown_noun(self, row: Row, failed: int) -> str | None:
+        """The cure, where a condition fails because a noun's class is not known."""
+        for feature, outcomes, _ in self.checklist.conditions(failed):
+            if feature.test == "class" and feature.read(row, self.lexicon) == UNKNOWN:
+                word = spell(row[feature.name])[:60]
+                line = f"class {word} = {min(outcomes)}"
+                return f"The class of {word!r} is not known. Give it in the book, as in `{line}`."
+        return None
 
 
 def named_columns(book: Book, names: Sequence[str]) -> frozenset[str]:

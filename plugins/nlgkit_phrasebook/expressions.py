@@ -152,6 +152,13 @@ _OPERATORS = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+_COMPARISONS = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Eq: operator.eq,
+    ast.GtE: operator.ge,
+    ast.Gt: operator.gt,
+}
 
 
 def _check_arguments(function: str, count: int) -> None:
@@ -191,6 +198,9 @@ def compile_expression(source: str) -> Expression:
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
                 apply, a, b = _OPERATORS[type(sign)], build(left), build(right)
                 return lambda row: apply(a(row) + 0.0, b(row) + 0.0)
+            case ast.Compare(left, [sign], [right]) if type(sign) in _COMPARISONS:
+                test, a, b = _COMPARISONS[type(sign)], build(left), build(right)
+                return lambda row: "yes" if test(a(row) + 0.0, b(row) + 0.0) else None
             case ast.Call(ast.Name("or_zero"), [ast.Name() as operand], []):
                 inner, name = build(operand), names[-1]
                 return lambda row: inner(row) if name in row else 0.0
@@ -204,7 +214,8 @@ def compile_expression(source: str) -> Expression:
                 return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
         raise InputError(
             f"Cannot compute {ast.unparse(node)!r}. "
-            f"Use names, numbers, + - * / and or_zero, missing, {', '.join(_FUNCTIONS)}."
+            "Use names, numbers, + - * /, comparisons and "
+            f"or_zero, missing, {', '.join(_FUNCTIONS)}."
         )
 
     plain = _QUOTED_NAME.sub(alias, source.strip())

@@ -20,6 +20,7 @@ from nlgkit_phrasebook.settings import (
     MOST_SENTENCE_FORMS,
     MOST_STEPS,
     OWN_LINE_COST,
+    OWN_LINE_STEP,
     PREFERRED_COST,
     REQUIRED_COST,
 )
@@ -81,6 +82,8 @@ class Node:
     # The conditions and the columns anywhere in it. Nothing else of a row bears on its forms.
     tests: int
     reads: int
+    # Of the cost of its later branches.
+    weight: float
 
 
 class Planner:
@@ -91,7 +94,11 @@ class Planner:
         # A weekday may come before its date.
         self._dates = self.mask([c.name for c in book.columns.values() if c.kind == "date"])
         self._checklist = checklist
-        self._nodes = [self.compile(each.phrase) for each in book.templates]
+        # Among a user's own lines the earlier wins, whichever branches it takes.
+        self._nodes = [
+            self.compile(each.phrase, OWN_LINE_STEP**2 if each.cost is None else 1)
+            for each in book.templates
+        ]
         self._known_forms = lru_cache(maxsize=1 << 15)(self._forms)
         self.plans = lru_cache(maxsize=1 << 14)(self._plans)
 
@@ -101,10 +108,12 @@ class Planner:
     def names(self, mask: int) -> list[str]:
         return [name for name, bit in self.bits.items() if mask & bit]
 
-    def compile(self, phrase: Phrase) -> Node:
+    def compile(self, phrase: Phrase, weight: float = 1) -> Node:
         slots = [part for part in phrase.parts if isinstance(part, Slot)]
         parts = tuple(
-            tuple(map(self.compile, part.branches)) if isinstance(part, Choice) else part
+            tuple(self.compile(b, weight) for b in part.branches)
+            if isinstance(part, Choice)
+            else part
             for part in phrase.parts
         )
         conditions = self._checklist.mask(phrase.conditions)
@@ -115,7 +124,7 @@ class Planner:
         for part in parts:
             for branch in () if isinstance(part, str | Slot) else part:
                 tests, reads = tests | branch.tests, reads | branch.reads
-        return Node(conditions, preferences, says, again, phrase, parts, tests, reads)
+        return Node(conditions, preferences, says, again, phrase, parts, tests, reads, weight)
 
     def forms(self, node: Node, situation: Situation, each: int = 1) -> list[Form]:
         """A phrase's true forms: the `each` best for every set of columns that it can say."""
@@ -128,9 +137,8 @@ class Planner:
         situation = Situation(failed, given, 0, 0, unwritable)
         if node.conditions & situation.failed or (node.says | node.again) & ~situation.given:
             return []
-        forms = [
-            Form(DOUBT_COST * (node.preferences & failed).bit_count(), node.says, node.again, ())
-        ]
+        cost = node.phrase.penalty + DOUBT_COST * (node.preferences & failed).bit_count()
+        forms = [Form(cost, node.says, node.again, ())]
         run: list[Piece] = []
         for part in node.parts:
             if isinstance(part, str | Slot):
@@ -139,13 +147,13 @@ class Planner:
                 run.append(part)
                 continue
             branches = [
-                (EDIT_COST * bool(rank), form)
+                (EDIT_COST * node.weight * bool(rank), form)
                 for rank, branch in enumerate(part)
                 for form in self.forms(branch, situation, each)
             ]
             # Leaving out what could be said here makes for a poorer sentence.
             if len(branches) > 1 and not branches[-1][1].pieces:
-                branches[-1] = DROP_COST, branches[-1][1]
+                branches[-1] = DROP_COST * node.weight, branches[-1][1]
             longer = [
                 Form(
                     a.cost + b.cost + edit,
@@ -264,7 +272,7 @@ class _Search:
         self._costs = {0: 0.0}
 
     def offer(self, template: Template, index: int, forms: list[Form], n: int) -> None:
-        base = OWN_LINE_COST if template.cost is None else template.cost
+        base = OWN_LINE_COST + OWN_LINE_STEP * index if template.cost is None else template.cost
         for form in forms:
             option = base + form.cost, Sentence(form, index)
             if template.place == "first" or (template.place == "any" and form.says & 1):

@@ -38,7 +38,8 @@ from nlgkit_phrasebook.quoting import (
 from nlgkit_phrasebook.rows import TYPE
 
 _CLAUSES = (
-    "if|prefer|else|says|type|first|later|always|after|cost|of|format|units|subject|codes|values"
+    "if|prefer|penalty|else|says|type|first|later|always|after|cost"
+    "|of|format|units|subject|codes|values"
 )
 _SLOT = rf"\{{(?:{STRING}|[^{{}}\"\\]|\\.)+\}}"
 _LEXEME = re.compile(
@@ -120,7 +121,8 @@ def _show_clauses(phrase: Phrase) -> str:
         else:
             text += f" [says {show_name(name)}]"
     text += "".join(f" [if {show_condition(each)}]" for each in conditions)
-    return text + "".join(f" [prefer {show_condition(each)}]" for each in phrase.preferences)
+    text += "".join(f" [prefer {show_condition(each)}]" for each in phrase.preferences)
+    return text + f" [penalty {phrase.penalty}]" * bool(phrase.penalty)
 
 
 def _show_part(part: Part, named: Mapping[Choice, str]) -> str:
@@ -204,7 +206,7 @@ class PhraseReader:
         conditions: list[Condition] = []
         preferences: list[Condition] = []
         says: list[str] = []
-        end = spaces = ""
+        end, spaces, penalty = "", "", 0
         for lexeme in lexemes:
             if closer and lexeme[0] in (closer, "|"):
                 end = lexeme[0]
@@ -214,6 +216,8 @@ class PhraseReader:
                 own[word] = body
             elif word == "prefer":
                 preferences.append(self._condition(body))
+            elif word == "penalty":
+                penalty = _penalty(body)
             elif word:
                 self._clause(word, body, conditions, says)
             elif lexeme[0] == " ":
@@ -229,7 +233,8 @@ class PhraseReader:
         # Spaces at the end of a line only part it from its clauses.
         _append(parts, spaces if closer else "")
         self._grow(len(parts) + 1)
-        return Phrase(tuple(parts), ordered(conditions), tuple(says), ordered(preferences)), end
+        tests = ordered(conditions), tuple(says), ordered(preferences)
+        return Phrase(tuple(parts), *tests, penalty), end
 
     def _grow(self, parts: int) -> None:
         self._size += parts
@@ -368,6 +373,12 @@ class PhraseReader:
             f"Cannot read `{name} is {' | '.join(sorted(words))}`. For a value, write `=`. "
             "After `is` come given, empty, a sign (positive), a count (one) or a noun's class."
         )
+
+
+def _penalty(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,3}", text):
+        raise InputError("A penalty is a whole number below 1,000, as in `[penalty 2]`.")
+    return int(text)
 
 
 def _append(parts: list[Part], part: Part) -> None:

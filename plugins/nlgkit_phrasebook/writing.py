@@ -12,6 +12,7 @@ from nlgkit_phrasebook.book import Book, Slot
 from nlgkit_phrasebook.planning import Piece
 from nlgkit_phrasebook.rows import Place
 
+_LONGEST_PARTICLE = 3
 _TAG = re.compile(r"</[a-zA-Z][^<>]*>")
 _START = itemgetter(0)
 
@@ -28,7 +29,9 @@ def escaped(value: str) -> str:
 
 def _is_common(value: str) -> bool:
     words = value.split()[:4]
-    return words[0].islower() and not any(map(str.istitle, words)) if words else False
+    if not words or not words[0].islower():
+        return False
+    return len(words[0]) > _LONGEST_PARTICLE or not any(map(str.istitle, words))
 
 
 def write(

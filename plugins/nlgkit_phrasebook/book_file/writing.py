@@ -72,7 +72,7 @@ def as_spelt(book: Book) -> Book:
         conditions, preferences = (
             tuple(map(condition, c)) for c in (old.conditions, old.preferences)
         )
-        return Phrase(tuple(parts), conditions, old.says, preferences)
+        return evolve(old, parts=tuple(parts), conditions=conditions, preferences=preferences)
 
     return evolve(book, templates=tuple(evolve(t, phrase=phrase(t.phrase)) for t in book.templates))
 

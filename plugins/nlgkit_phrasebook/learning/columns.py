@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from nlgkit.records import Number, Record, spell
@@ -35,9 +35,13 @@ def learn_columns(
 ) -> dict[str, Column]:
     """The columns in the order that texts say them, and the computed values that are used."""
     duties = _Duties(corpus, claims)
-    phrases = (phrase for each in templates for phrase in each.phrase.walk())
+    phrases = [phrase for each in templates for phrase in each.phrase.walk()]
     needed = {name for each in phrases for c in each.tests for name in c.feature.names}
     found = {name: duties.of(name) for name in corpus.profile.kinds}
+    worded = {name for each in phrases for name in each.says}
+    for name, flag in corpus.flags.items():
+        if flag.kind == "note" and name not in worded:
+            found[name] = "optional", ()
     # An item that no example has is owed, as the others are.
     unseen = sorted(corpus.flags.keys() - found.keys())
     needed.update(unseen)
@@ -113,7 +117,12 @@ class _Duties:
         self._statuses = {Feature("value", n): own.silencing for n, own in corpus.statuses.items()}
         # The texts with unexplained words, which may say anything, and with unexplained numbers.
         self._unclear = self._uncounted = 0
+        # Those that say each column in words that are no guess.
+        self._sure: dict[str, int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
+            guessed = {name for token in sentence if token.is_guess for name in token.says}
+            for name in {n for t in sentence if t.is_wording for n in t.says} - guessed:
+                self._sure[name] |= used
             unexplained = [token.key for token in sentence if token.claim]
             self._unclear |= used if unexplained else 0
             self._uncounted |= used if any(map(claims.is_numeral, unexplained)) else 0
@@ -135,6 +144,8 @@ class _Duties:
         if (flag := self._corpus.flags.get(name)) and flag.kind != "grade":
             # What two texts say of an empty cell may be a remark.
             is_fact = self._corpus.said[name].bit_count() >= SUPPORT
+        if flag and flag.kind == "note":
+            is_fact = owed == 1 and self._corpus.said[name].bit_count() > SUPPORT + 1
         return "required" if owed >= USUALLY and is_fact else "preferred", conditions
 
     def _sure_values(self, name: str) -> Condition | None:
@@ -216,9 +227,11 @@ class _Duties:
         # A number may be said only when it is large, or small.
         copied = self._corpus.slotted[name] or said
         band = evidence.band(name, copied, given & ~(said & ~copied))
-        beyond = given & ~band.holds
+        beyond = given & ~evidence.holding(band.conditions)
         unsaid = beyond & ~said
-        if len(band.conditions) == 1 and unsaid.bit_count() > max(2, OFTEN * beyond.bit_count()):
+        is_worded = (beyond & said).bit_count() >= max(SUPPORT, NOISE * beyond.bit_count())
+        is_silent = unsaid.bit_count() > max(2, OFTEN * beyond.bit_count()) and not is_worded
+        if len(band.conditions) == 1 and is_silent:
             # It is owed up to the nearest value that went unsaid.
             values = [evidence.rows[n][name].value for n in members(unsaid)]  # type: ignore[union-attr]
             is_large = ">" in band.conditions[0].outcomes
@@ -231,4 +244,8 @@ class _Duties:
         rows = self._evidence.outcomes(feature)[outcome] & self._evidence.given(name)
         shown = (rows & ~self._doubtful(name)).bit_count() > (feature.test != "sign")
         enough = shown or rows.bit_count() > 2 or outcome in self._statuses.get(feature, ())
-        return bool(rows) and enough and self._rate(name, rows) < OFTEN
+        # To say a value needlessly is a lesser fault than to leave it out.
+        is_worded = feature.name == name and (rows & self._sure[name]).bit_count() > max(
+            1, NOISE * rows.bit_count()
+        )
+        return bool(rows) and enough and not is_worded and self._rate(name, rows) < OFTEN

@@ -25,7 +25,15 @@ from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, Token, fa
 from nlgkit_phrasebook.learning.statuses import Status
 from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
-from nlgkit_phrasebook.settings import ALWAYS, NOISE, TELEGRAPHIC
+from nlgkit_phrasebook.settings import (
+    ALWAYS,
+    MOST_STATUSES,
+    NOISE,
+    OFTEN,
+    SUPPORT,
+    TELEGRAPHIC,
+    USUALLY,
+)
 
 
 @frozen(slots=False, eq=False)
@@ -105,11 +113,15 @@ class Corpus:
 
     @cached_property
     def beside(self) -> dict[str, Counter[str]]:
-        """For a word's stem, how many of its segments say each column, and under "" all."""
+        """For a word's stem, how many of its segments say each column, and under "" all.
+
+        The stem "" stands for any word.
+        """
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for sentence in self.uses:
             for start, _, end, _ in self.parse(sentence).segments:
                 facts = ["", *facts_of(sentence[start:end])]
+                counts[""].update(facts)
                 for token in sentence[start:end]:
                     if self.vocabulary.is_content(token.key):
                         counts[self.vocabulary.stem(token.key)].update(facts)
@@ -119,6 +131,14 @@ class Corpus:
         """Whether a word nearly always stands with one of these columns, as "rebounds" does."""
         own = self.beside.get(self.vocabulary.stem(key), Counter())
         return own[""] > 1 and any(own[name] >= ALWAYS * own[""] for name in names)
+
+    def is_label(self, key: str, names: Iterable[str]) -> bool:
+        """Whether these columns often have a word with them, which seldom stands elsewhere."""
+        own = self.beside.get(self.vocabulary.stem(key), Counter())
+        return any(
+            own[name] >= max(SUPPORT, OFTEN * self.beside[""][name], USUALLY * own[""])
+            for name in names
+        )
 
     def is_unsigned(self, name: str) -> bool:
         """Whether only the words around a number can tell its sign."""
@@ -254,6 +274,17 @@ class Corpus:
     def is_answer(self, name: str) -> bool:
         labels = self.profile.labels[name].keys()
         return not labels.isdisjoint(("yes", "no")) and name not in self.flags
+
+    def is_odd(self, name: str, label: str) -> bool:
+        """Whether a value sets its rows apart, so that their texts are likely to say it."""
+        labels, kind = self.profile.labels[name], self.profile.kinds[name]
+        is_short = len(labels) <= MOST_STATUSES and name not in self.copied
+        is_code = kind == "category" or (kind == "number" and len(labels) <= SUPPORT)
+        is_flag = name in self.flags and self.flags[name].kind == "empty"
+        is_marked = is_flag or (
+            name not in self.computed and (label == "0" or (is_short and is_code))
+        )
+        return is_marked and labels[label] <= OFTEN * len(self.texts)
 
     def is_two_faced(self, tokens: Sentence, name: str) -> bool:
         """Whether some words go with yes and with no, so that a word outside them decides."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
@@ -14,13 +15,13 @@ from nlgkit_phrasebook.learning.alignment.computed import add_computed
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
-from nlgkit_phrasebook.learning.flags import empty_flags, grades, item_flags, itemised
+from nlgkit_phrasebook.learning.flags import Flag, empty_flags, grades, item_flags, itemised
 from nlgkit_phrasebook.learning.partners import Partners, gaps, winners
 from nlgkit_phrasebook.learning.sentences import (
     Text,
     delexicalise,
-    facts_of,
     gram_uses,
+    opening_of,
     split_sentences,
     uses_of,
     usual_formats,
@@ -32,9 +33,10 @@ from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
 from nlgkit_phrasebook.learning.wording.implication import Implications
 from nlgkit_phrasebook.learning.wording.marking import mark_wording
+from nlgkit_phrasebook.learning.wording.notes import Notes
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import TYPE, Row, label_of
-from nlgkit_phrasebook.settings import NOISE, SUPPORT
+from nlgkit_phrasebook.settings import OFTEN, SUPPORT
 
 
 def make_corpus(aligned: Aligned, language: Language) -> Corpus:
@@ -45,11 +47,10 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
     texts = corpus.texts
     for name in (name for name, flag in corpus.flags.items() if flag.kind == "grade"):
         marked = mark_wording(evolve(corpus, texts=texts, statuses={}), [name])
-        said = [row[name] for text, row in zip(marked, rows, strict=True) if _is_sure(text, name)]
-        if len(said) > NOISE * len(texts) and len(set(said)) >= SUPPORT:
-            texts = marked
+        texts = marked if _has_own_words(marked, rows, name) else texts
     texts = mark_wording(evolve(corpus, texts=texts), _wordable(corpus, {*lists, *listed}))
     corpus = evolve(corpus, texts=list(map(_typed, implications.marked(texts), rows)))
+    corpus = _with_notes(corpus)
     # A column that no text is known to say may still move any word.
     unsaid = (name for name in corpus.vocabulary.columns if not corpus.said[name])
     ties = corpus.ties.placed(
@@ -84,7 +85,9 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     lexicon = Lexicon(language, entries | dict(noun_classes(texts, rows, profile, language)))
     evidence = Evidence(rows, lexicon)
     stored = sorted(profile.kinds.keys() - aligned.computed.keys())
-    vocabulary = Vocabulary(language, stored, profile.named("number", "date"))
+    vocabulary = Vocabulary(
+        language, stored, profile.named("number", "date"), {t.key for s in uses for t in s}
+    )
     statuses = find_statuses(texts, profile, evidence, vocabulary, {*aligned.computed, *lists})
     pairs = Partners(profile, aligned.computed, uses, evidence).pairs()
     flags = dict(empty_flags(mentions, evidence, stored, profile))
@@ -125,6 +128,24 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     return corpus, lists
 
 
+def _with_notes(corpus: Corpus) -> Corpus:
+    notes, rows = Notes(corpus), corpus.evidence.rows
+    if not (sources := {each.name: each.source for each in notes.found}):
+        return corpus
+    for name, source in sources.items():
+        rows = add_computed(rows, name, source)
+    profile, evidence = Profile.of(rows), Evidence(rows, corpus.evidence.lexicon)
+    features = [*corpus.ties.features, *(Feature("given", name) for name in sources)]
+    return evolve(
+        corpus,
+        texts=notes.marked(),
+        ties=Ties(corpus.ties.grams, features, profile.named("number"), evidence),
+        profile=profile,
+        computed=corpus.computed | sources,
+        flags=corpus.flags | {name: Flag("note", source) for name, source in sources.items()},
+    )
+
+
 def _wordable(corpus: Corpus, lists: Collection[str]) -> list[str]:
     """The names that texts may say in words."""
     language = corpus.language
@@ -143,9 +164,15 @@ def _wordable(corpus: Corpus, lists: Collection[str]) -> list[str]:
     ]
 
 
-def _is_sure(text: Text, name: str) -> bool:
-    words = [token for sentence in text for token in sentence if name in token.says]
-    return bool(words) and not any(token.is_guess for token in words)
+def _has_own_words(texts: Sequence[Text], rows: Sequence[Row], name: str) -> bool:
+    """Whether texts often say a grade in words that are for one of its steps alone."""
+    steps = defaultdict(list)
+    for text, row in zip(texts, rows, strict=True):
+        words = [token for sentence in text for token in sentence if name in token.says]
+        if words and not any(token.is_guess for token in words):
+            steps[tuple(token.key for token in words)].append(row[name])
+    said = [step for own in steps.values() if len(set(own)) == 1 for step in own]
+    return len(said) > OFTEN * len(texts) and len(set(said)) >= SUPPORT
 
 
 def _typed(text: Text, row: Row) -> Text:
@@ -159,8 +186,3 @@ def _typed(text: Text, row: Row) -> Text:
         t if t.facts and not bare else t._replace(conditions=t.conditions | {own}) for t in text[at]
     )
     return [*text[:at], tuple(opening), *text[at + 1 :]]
-
-
-def opening_of(text: Text) -> int:
-    """The place of the first sentence that says something."""
-    return next((at for at, sentence in enumerate(text) if facts_of(sentence)), 0)

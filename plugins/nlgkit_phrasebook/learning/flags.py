@@ -20,14 +20,14 @@ from nlgkit_phrasebook.learning.evidence import Evidence, bits
 from nlgkit_phrasebook.learning.features import Profile
 from nlgkit_phrasebook.learning.terms import is_header
 from nlgkit_phrasebook.rows import TYPE, Row
-from nlgkit_phrasebook.settings import MOST_FLAGS, MOST_STATUSES, OFTEN, SUPPORT, USUALLY
+from nlgkit_phrasebook.settings import MOST_FLAGS, MOST_STATUSES, NOISE, OFTEN, SUPPORT, USUALLY
 from nlgkit_phrasebook.tokens import is_word, key_of, split
 
 
 class Flag(NamedTuple):
     """A computed value that texts say in words, as they would a column."""
 
-    kind: Literal["empty", "item", "grade"]
+    kind: Literal["empty", "item", "grade", "note"]
     source: str
     # The column whose name may be in its words, and the item of a list that it stands for.
     column: str = ""
@@ -151,6 +151,6 @@ def empty_flags(
             odd &= ~rows if (rows & empty).bit_count() >= USUALLY * rows.bit_count() > 1 else -1
         copied = bits(n for n, own in enumerate(mentions) if any(m.name == name for m in own))
         is_seldom = odd.bit_count() > 1 and 2 * empty.bit_count() < given.bit_count()
-        if is_seldom and copied.bit_count() > USUALLY * given.bit_count() and empty not in taken:
+        if is_seldom and copied.bit_count() > NOISE * given.bit_count() and empty not in taken:
             taken.add(empty)
             yield f"no {name}", Flag("empty", f"missing({quote(name)})", name)

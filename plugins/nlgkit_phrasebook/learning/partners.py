@@ -14,7 +14,7 @@ from nlgkit_phrasebook.expressions import compile_expression, quote
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.learning.features import Profile
 from nlgkit_phrasebook.learning.sentences import START, Sentence, gram_uses
-from nlgkit_phrasebook.settings import STRONG, WEAK
+from nlgkit_phrasebook.settings import OFTEN, STRONG, WEAK
 from nlgkit_phrasebook.tokens import header_words, is_word
 
 Pair: TypeAlias = tuple[str, str]
@@ -79,6 +79,13 @@ class Partners:
         namesakes = set(header_words(pair[0])) & set(header_words(pair[1]))
         return pair in self._close and ">" not in orders and bool(namesakes)
 
+    def _is_share(self, pair: Pair) -> bool:
+        """Whether one count is mostly all of another, and never more: lessons held and attended."""
+        orders = self._evidence.outcomes(Feature("order", *pair))
+        is_count = all(len(self._profile.labels[name]) > 2 for name in pair)
+        is_usual = orders.get("=", 0).bit_count() > OFTEN * len(self._evidence.rows)
+        return is_count and is_usual and len(orders.keys() & set("<>")) == 1
+
     def _subtracted(self) -> Iterator[Pair]:
         order = list(self._profile.kinds).index
         for source in self._computed.values():
@@ -128,6 +135,7 @@ class Partners:
                 or (namesakes and not (shown[a] and shown[b]))
                 or (namesakes and varies and is_told and not all(units))
                 or self._is_range((a, b))
+                or self._is_share((a, b))
             ):
                 yield strength + STRONG * is_close + STRONG * trade + WEAK * namesakes, (a, b)
 

@@ -59,6 +59,11 @@ def slots_of(tokens: Iterable[Token]) -> set[str]:
     return {token.slot.name for token in tokens if token.slot}
 
 
+def opening_of(text: Text) -> int:
+    """The place of the first sentence that says something."""
+    return next((at for at, sentence in enumerate(text) if facts_of(sentence)), 0)
+
+
 def padded(sentence: Sentence) -> Gram:
     """A sentence's keys between its two ends, less its full stop."""
     keys = [token.key for token in sentence]

@@ -26,6 +26,8 @@ class Status(NamedTuple):
     spread: frozenset[str]
     # Those, and the values that silence several columns.
     marked: frozenset[str]
+    # The rare values that share their messages.
+    pooled: frozenset[str]
 
 
 def find_statuses(
@@ -82,12 +84,20 @@ def find_statuses(
         is_common = 8 * evidence.given(name).bit_count() > size
         if name not in skipped and len(outcomes) <= MOST_STATUSES and is_common:
             counts = {o: silences(name, rows) for o, rows in outcomes.items() if o}
+            # Rare values may be one kind of exception together: a refusal, for three reasons.
+            rare = {o: outcomes[o] for o in counts if outcomes[o].bit_count() < size / 5}
+            pool = sum(rare.values())
+            is_pooled = 1 < len(rare) == len(counts) - 1 and pool.bit_count() <= OFTEN * size
+            pooled = rare.keys() if is_pooled and (silences(name, pool) or is_spread(pool)) else ()
+            counts |= {o: max(1, counts[o]) for o in pooled}
             silencing = frozenset(o for o, count in counts.items() if count)
             spread = {o for o, rows in outcomes.items() if o and (name in verbs or is_spread(rows))}
+            spread.update(pooled)
             if silencing or spread:
                 found[name] = Status(
                     silencing,
                     frozenset(spread),
                     frozenset(spread | {o for o in counts if counts[o] > 1}),
+                    frozenset(pooled),
                 )
     return dict(sorted(found.items()))

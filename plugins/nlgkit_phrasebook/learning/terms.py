@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise, takewhile
@@ -9,7 +10,9 @@ from typing import TypeAlias
 
 from nlgkit import Language
 from nlgkit_phrasebook.learning.alignment.candidates import inflects
+from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, facts_of
+from nlgkit_phrasebook.settings import STEM_LETTERS
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, header_words, is_word
 
 DENIED = "¬"
@@ -26,11 +29,41 @@ def is_header(name: str, key: str) -> bool:
 
 
 class Vocabulary:
-    def __init__(self, language: Language, columns: Iterable[str], measures: Iterable[str]) -> None:
-        """`measures` are the names of numbers, dates and times."""
+    def __init__(
+        self,
+        language: Language,
+        columns: Iterable[str],
+        measures: Iterable[str],
+        keys: Iterable[str],
+    ) -> None:
+        """`measures` are the names of numbers, dates and times, and `keys` the texts' tokens."""
         self.language, self.columns = language, tuple(columns)
         self.measures = frozenset(measures)
         self.stem, self.columns_named = cache(self._stem), cache(self._columns_named)
+        self.meanings = cache(language.meanings)
+        self._kinds, self.families = cache(self._kinds_of), cache(self._families)
+        stems = {self.stem(key): self._kinds(key) for key in sorted(keys) if self.is_content(key)}
+        self._members: dict[str, set[str]] = defaultdict(set)
+        for stem, kinds in stems.items():
+            for kind in kinds:
+                self._members[kind].add(stem)
+
+    def root(self, key: str) -> str:
+        """A word's first letters, which join it to its compounds: "Karte", "Kartenzahlung"."""
+        return self.stem(key)[:STEM_LETTERS]
+
+    def _kinds_of(self, key: str) -> list[str]:
+        return [self.root(key), *sorted(self.meanings(key))] if key.isalpha() else []
+
+    def _families(self, key: str) -> list[str]:
+        """A key for each set of the texts' stems with a word's root, or one of its meanings."""
+        sets = (sorted(self._members[kind]) for kind in self._kinds(key))
+        return sorted({"≈".join(each) for each in sets if len(each) > 1})
+
+    def means(self, key: str, name: str) -> bool:
+        """Whether a word shares a meaning with a word of a name or a value."""
+        own = self.meanings(key) - {"none", "missing"}
+        return any(own & self.meanings(word) for word in header_words(name))
 
     def is_content(self, key: str) -> bool:
         return is_word(key) and key not in self.language.function_words
@@ -112,10 +145,15 @@ class Terms:
                 found.append((at, at + 1, (f"{token.key} {following.key}",)))
         # "Closed" may tell what "close" does not.
         forms = (at for at in words if sentence[at].tag in ("verb", "participle"))
-        return found + [
+        found += [
             (at, at + 1, (f"{self.terms[at]} {sentence[at].key}",))
             for at in forms
             if self.terms[at] != sentence[at].key
+        ]
+        return found + [
+            (at, at + 1, (DENIED * (at in self._negations) + family,))
+            for at in words
+            for family in self._vocabulary.families(sentence[at].key)
         ]
 
     @cached_property
@@ -132,6 +170,14 @@ class Terms:
         before = self.sentence[start - 1]
         follows_number = bool(start and before.slot and before.tag == "number")
         return follows_number and end - start == 2 and start + 1 not in self.words
+
+    def greets(self, at: int) -> bool:
+        """Whether a token is in a greeting, and is no title: "[Dear] Mr {name},"."""
+        span = self._clause[at]
+        own, mark = self.sentence[: span.stop], self.sentence[span.stop : span.stop + 1]
+        is_address = not span.start and own[-1].tag == "name" and [t.key for t in mark] == [","]
+        is_title = at == span.stop - 2 and own[at].tag in ("noun", "name")
+        return is_address and not is_title and not any(token.tag in VERBAL for token in own)
 
     def has_slot(self, at: int) -> bool:
         """Whether a token's clause has a slot."""
@@ -155,12 +201,18 @@ class Terms:
                 return start, at + 1
         return min([start, *before]), end
 
+    def is_denied(self, at: int) -> bool:
+        """Whether a token's clause has a negation."""
+        negations = self._vocabulary.language.negations
+        return any(self.sentence[place].key in negations for place in self._clause[at])
+
     def contexts(self, start: int, end: int) -> Sequence[Sequence[Context]]:
-        """Contexts of five kinds: the token and the slot on each side, and its clause's words."""
+        """Its part of speech, the token and the slot on each side, and its clause's words."""
         sentence, articles = self.sentence, self._vocabulary.language.articles
         before, after = sentence[start - 1 :: -1] if start else (), sentence[end:]
         words = (self.terms[at].lstrip(DENIED) for at in self.words if at in self._clause[start])
         return (
+            [("tag", "verb" if sentence[end - 1].tag in VERBAL else sentence[end - 1].tag)],
             [("before", next((t.key for t in before if t.key not in articles), START))],
             [("after", after[0].key if after else END)],
             [("slot before", next((t.slot.name for t in before if t.slot), START))],

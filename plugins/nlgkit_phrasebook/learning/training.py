@@ -130,7 +130,7 @@ def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Dra
     cuts, costs = Cuts(corpus), Costs(corpus)
     drafts = attested(corpus, costs)
     swaps = Swaps([each.sentence for each in drafts[:MOST_DONORS]], corpus, costs)
-    generaliser = Generaliser(cuts, swaps, corpus.capitals)
+    generaliser = Generaliser(cuts, swaps, costs, corpus.capitals)
     clean, lost = usable(drafts, corpus, cuts, claims, costs)
 
     usual = usual_places(corpus.texts)

@@ -215,3 +215,17 @@ def test_no_command_writes_over_a_book_with_something_else(cli, written):
     for command in (["generate", "m.nlg"], ["train"]):
         assert "would destroy it" in cli(*command, "rows.csv", "-o", "book.txt").stderr
     assert Path("book.txt").read_text() == text
+
+
+def test_a_value_in_lower_case_opens_a_sentence_with_a_capital(written):
+    model = written("types row\ncolumn name: required string\n+ {name} came.\n")
+    texts = [model.generate({"name": each}) for each in ("mevrouw Holt", "iPhone")]
+    assert texts == ["Mevrouw Holt came.", "iPhone came."]
+
+
+def test_the_earlier_own_line_wins_with_any_of_its_branches(written):
+    head = "types row\ncolumn name: required string\ncolumn seats: optional number\n"
+    special = "+ {name} is ((closed [if seats < 0]|full [if seats = 0])).\n"
+    model = written(head + special + "+ {name} is open.\n")
+    texts = [model.generate({"name": "Hall", "seats": seats}) for seats in (0, 5)]
+    assert texts == ["Hall is full.", "Hall is open."]

@@ -50,3 +50,29 @@ def test_texts_with_no_function_word_are_told_by_their_other_words(code, pattern
     rows = [{"home": home, "away": away} for home in teams for away in teams if home != away]
     model = nlgkit.train([row | {"text": pattern.format(**row)} for row in rows])
     assert model.engine.language.code == code
+
+
+def test_the_command_line_sets_the_language(cli, tmp_path):
+    lines = [f"Town{n},{n}1,Town{n}: {n}1." for n in range(10, 30)]
+    (tmp_path / "t.csv").write_text("\n".join(["town,prize,text", *lines]), encoding="utf-8")
+    assert cli("train", "t.csv", "--language", "nl", "-o", "t.model").exit_code == 0
+    assert "language nl" in nlgkit.load(tmp_path / "t.model").book()
+
+
+def test_a_noun_of_unknown_class_is_named_with_its_cure(written):
+    book = "language de\ntypes row\ncolumn ding: required string\n"
+    line = "+ Das ist eine {ding}. [if ding is feminine]\n"
+    with pytest.raises(CannotSayError, match="`class Xqzx = feminine`"):
+        written(book + line).generate({"ding": "Xqzx"})
+    settled = written(book + "class Xqzx = feminine\n" + line)
+    assert settled.generate({"ding": "Xqzx"}) == "Das ist eine Xqzx."
+
+
+def test_an_article_is_not_given_to_a_plural_that_no_example_has():
+    things = ["mug", "jug", "vase", "bowl", "plate", "lamp"]
+    rows = [{"thing": things[n % 6], "price": 11 + n} for n in range(24)]
+    texts = [row | {"text": "We have a {thing} for £{price}.".format(**row)} for row in rows]
+    model = nlgkit.train(texts)
+    assert model.generate({"thing": "urn", "price": 9}) == "We have an urn for £9."
+    with pytest.raises(CannotSayError):
+        model.generate({"thing": "trousers", "price": 9})

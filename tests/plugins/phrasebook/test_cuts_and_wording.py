@@ -262,3 +262,45 @@ def test_a_number_in_brackets_can_go():
         return cells, "{name} ({age}) won £{prize}."
 
     assert learn(entry)(prize=150) == "Fenn won £150."
+
+
+def test_a_note_past_a_threshold_is_owed():
+    def entry(rng):
+        stores = rng.randint(1, 20)
+        low = [
+            "{name} has {stores} kg left, so please feed.",
+            "{name} has {stores} kg. Please feed.",
+        ]
+        return {"stores": stores}, rng.choice(low) if stores <= 5 else "{name} has {stores} kg."
+
+    say = learn(entry)
+    assert "feed" in say(stores=2)
+    assert "feed" not in say(stores=12)
+
+
+def test_synonyms_that_each_occur_once_say_their_value():
+    rare = iter(["burst", "exploded", "blew"])
+
+    def entry(rng):
+        word = next(rare, None)
+        cause, word = ("B", word) if word else rng.choice([("C", "cracked"), ("W", "warped")])
+        remark = rng.choice(["", "", f" Mind the {rng.choice('abcdefgh')}xq{rng.choice('aeiou')}."])
+        return {
+            "cause": cause,
+            "pots": rng.randint(20, 90),
+        }, "{name}'s {pots} pots " + word + "." + remark
+
+    assert learn(entry)(cause="B", pots=33).split()[-1] in ("burst.", "exploded.", "blew.")
+
+
+def test_a_pronoun_that_no_column_backs_is_made_neutral():
+    def entry(rng):
+        pattern = "{name} scored {score} in " + rng.choice(["his", "her"]) + " round {round}."
+        return {"score": rng.randint(100, 900), "round": rng.randint(20, 90)}, pattern
+
+    assert learn(entry)(score=150, round=31) == "Fenn scored 150 in their round 31."
+
+
+def test_round_sums_leave_room_for_pence():
+    say = learn(lambda rng: ({"fee": rng.randint(10, 900)}, "{name} owes £{fee}."))
+    assert [say(fee=16.5), say(fee=17)] == ["Fenn owes £16.50.", "Fenn owes £17."]

@@ -65,3 +65,11 @@ column pool: required category
     assert model.generate({"name": "Fenn", "fee": 4, "extras": "bar"}) == "Fenn costs £4."
     row = {"name": "Fenn", "fee": "", "extras": "bar, pool"}
     assert model.generate(row) == "Fenn is free. Guests can swim."
+
+
+@pytest.mark.parametrize(
+    ("source", "holds"),
+    [("a < 5", False), ("a <= 5", True), ("a == b - 2", True), ("a > b", False), ("c > 0", False)],
+)
+def test_a_comparison_gives_yes_or_nothing(source, holds):
+    assert value(source, a=Number.of(5), b=Number.of(7)) == ("yes" if holds else None)

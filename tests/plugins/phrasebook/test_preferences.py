@@ -62,3 +62,13 @@ def test_a_preference_that_holds_does_not_excuse_a_condition(written):
 def test_a_bad_preference_is_explained(written, clause, message):
     with pytest.raises(InputError, match=message):
         written(HEAD + "+ {name} is £{price}. " + clause)
+
+
+def test_a_branch_with_a_penalty_is_the_last_choice(written):
+    lines = HEAD + "+ {name} ((is just [penalty 3]|costs [if price > 5])) £{price}. [cost 1]\n"
+    model, book = written(lines), read_book(lines.splitlines())
+    assert model.generate({"name": "Jug", "price": 9}) == "Jug costs £9."
+    assert model.generate({"name": "Jug", "price": 2}) == "Jug is just £2."
+    assert read_book(list(write_book(book))) == book
+    with pytest.raises(InputError, match="whole number"):
+        written(lines.replace("penalty 3", "penalty high"))

@@ -142,7 +142,15 @@ def _best(family: Format, copies: Sequence[_Copy], finder: Finder) -> tuple[Form
             best, fewest = format, misses
         if not fewest:
             break
+    # Round sums do not show how cents are written, and "£16.5" is never right.
+    if best and best[-1].endswith("*") and all(any(map(_is_currency, _beside(c))) for c in copies):
+        padded = (*best[:-1], best[-1][:-1] + "00?")
+        best = padded if sum(not _writes(padded, c, finder) for c in copies) <= fewest else best
     return best, fewest
+
+
+def _beside(copy: _Copy) -> str:
+    return copy.text[max(0, copy.start - 2) : copy.start] + copy.text[copy.end : copy.end + 2]
 
 
 def _writes(format: Format, copy: _Copy, finder: Finder) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from nlgkit.records import Number
@@ -20,7 +20,7 @@ from nlgkit_phrasebook.learning.alignment.candidates import (
 )
 from nlgkit_phrasebook.learning.alignment.numerals import PRIOR_ROWS
 from nlgkit_phrasebook.rows import Row, label_of
-from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import CURRENCIES, header_words
 
 _NEIGHBOUR = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
@@ -142,6 +142,8 @@ class _Tally:
             if self._surprise(name, context) > least
             or self._hits[name, context] == self._totals[context] >= OFTEN * self.given[name]
         }
+        self.regular = set(_regular(candidates, rows, texts, finder))
+        self.written |= self.regular
 
     def _surprise(self, name: str, context: Context) -> float:
         """How unlikely a number's matches in some place are. Those of words are never chance."""
@@ -188,6 +190,22 @@ class _Tally:
             and word not in self.language.function_words
             and any(_is_form(word, w) for w in (*header_words(name), *usual))
         )
+
+
+def _regular(
+    candidates: Sequence[list[Candidate]], rows: Sequence[Row], texts: Sequence[str], finder: Finder
+) -> Iterator[str]:
+    """The columns of numbers that a text nearly always has, and the next text seldom."""
+    numbers = [{each.value for each in finder.numerals(text)} for text in texts]
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for own, row, others in zip(candidates, rows, [*numbers[1:], *numbers[:1]], strict=True):
+        exact = {each.name for each in own if each.family in [(), ("words",)] and each.figures}
+        for name, value in row.items():
+            if isinstance(value, Number) and value.value:
+                counts[name].update(rows=1, own=name in exact, next=value.value in others)
+    for name, count in counts.items():
+        if count["own"] >= max(SUPPORT + 2, USUALLY * count["rows"], 2 * count["next"] + 1):
+            yield name
 
 
 def resolve(
@@ -332,6 +350,9 @@ def _is_likely(
     if _unsigned(each) == ("words",) and label.lstrip("-") == "1":
         # "One" is also an article or a pronoun, so it counts only before what is counted.
         cells = () if word in tally.language.articles else map(label_of, row.values())
+        is_told = name in tally.regular and rivals == 1
+        if word not in tally.language.articles and (is_told or tally.is_home(name, around)):
+            return True
         return following not in tally.language.function_words and (
             any(tally.is_unit(name, label, own) for own in (following, next_but_one))
             or any(_is_form(following, cell) for cell in cells)
@@ -343,7 +364,8 @@ def _is_likely(
         return True
     if is_foreign or not each.figures:
         return False
-    if is_plain and rivals == 1 and found >= OFTEN * given and not in_words:
+    is_usual = name in tally.regular or (found >= OFTEN * given and not in_words)
+    if is_plain and rivals == 1 and is_usual:
         return True
     if is_plain and isinstance(value, Number) and tally.is_unit(name, label, following):
         return True

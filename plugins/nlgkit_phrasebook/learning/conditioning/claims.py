@@ -7,10 +7,18 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import groupby
 
-from nlgkit_phrasebook.formats.numbers import write_duration
+from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.grammar import VERBAL
-from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, facts_of, padded
+from nlgkit_phrasebook.learning.sentences import (
+    START,
+    Gram,
+    Sentence,
+    Token,
+    facts_of,
+    padded,
+    slots_of,
+)
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import ALWAYS, NOISE, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
@@ -41,10 +49,17 @@ class Claims:
         self._numerals: dict[Gram, set[str]] = defaultdict(set)
         self._modifiers: dict[Gram, Counter[str]] = defaultdict(Counter)
         self._counted: set[str] = set()
+        self._numbers = corpus.profile.named("number")
+        # The examples that have each meaning in a verb.
+        self._meanings: dict[str, int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
             keys = padded(sentence)
             for at, (before, key, after) in enumerate(zip(keys, keys[1:], keys[2:], strict=False)):
                 slot = sentence[at].slot
+                for meaning in (
+                    corpus.vocabulary.meanings(key) if sentence[at].tag in VERBAL else ()
+                ):
+                    self._meanings[meaning] |= used
                 if self.is_numeral(key):
                     self._numerals[before, after].add(key)
                 elif frame := self._noun_phrase(before, key, after):
@@ -73,6 +88,7 @@ class Claims:
         support = max(self._least, SUPPORT_SHARE * typed.bit_count())
         for clause in self._clauses(sentence):
             backed = any(sentence[at].slot or sentence[at].says for at in clause)
+            claims.update(clause if not backed and self._is_aside(sentence, clause) else ())
             claims.update(
                 at
                 for at in clause
@@ -117,6 +133,9 @@ class Claims:
             named = corpus.vocabulary.columns_named(token.key)
             if not named.isdisjoint(facts_of(sentence)):
                 continue
+            start, _, end, _ = corpus.parse(sentence).segment_at(at)
+            if corpus.is_label(token.key, slots_of(sentence[start:end]) - corpus.proper):
+                continue
             is_unit = any(each.tag == "number" for each in sentence[max(0, at - SUPPORT) : at])
             if (
                 is_unit
@@ -132,6 +151,17 @@ class Claims:
                 describes = token.tag in ("adjective", "adverb") or bool(is_kind)
                 found[at] = describes and not (tells_order or is_unit)
         return found
+
+    def _is_aside(self, sentence: Sentence, clause: list[int]) -> bool:
+        """Whether common words make a rare remark, with no verb: "What a month"."""
+        own = [sentence[at] for at in clause]
+        if len(own) < SUPPORT or any(t.conditions or t.tag in {*VERBAL, ""} for t in own):
+            return False
+        used = self._corpus.used(*(token.key for token in own[:SUPPORT]))
+        return (
+            own[0].tag in ("pronoun", "determiner", "relative", "adverb")
+            and used.bit_count() < NOISE * self._size
+        )
 
     def _compares_nothing(self, sentence: Sentence, at: int) -> bool:
         """Whether a word of order or degree has no figure to rest on: "came from a set [down]"."""
@@ -155,6 +185,12 @@ class Claims:
             return False
         near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
         is_backed = any(each.tag == "number" or each.is_wording for each in near)
+        # "Welcome [back]" is one verb.
+        is_backed |= (
+            at > 0
+            and corpus.used(sentence[at - 1].key, token.key).bit_count() > 1
+            and sentence[at - 1].tag in {*VERBAL, "adjective"}
+        )
         return not (is_backed or self._ties.of(token.key) or self._rate(token.key) >= OFTEN)
 
     def _is_collocation(self, key: str, head: str) -> bool:
@@ -191,6 +227,9 @@ class Claims:
     ) -> bool:
         """`around` starts with the token before this one."""
         key, language = token.key, self._language
+        if token.slot and not SIDES.keys().isdisjoint(token.slot.format):
+            # One figure that lies near a value may be another's.
+            return self._corpus.used(key).bit_count() == 1
         if token.slot and token.slot.name in self._corpus.computed:
             # A computed value in a place where no other text has it may fit by chance.
             used = self._corpus.used
@@ -214,6 +253,14 @@ class Claims:
             # Among many texts, a word of one is a slip or a remark.
             return count < support / 10
         before, _, after = (*around, "", "")[:3]
+        # "One of your {count} pots"
+        is_part = key in language.number_words(1) and key not in language.articles
+        if (
+            is_part
+            and after in language.prepositions
+            and any(k[1:-1].partition("|")[0] in self._numbers for k in around[3:6])
+        ):
+            return True
         is_amount = key not in language.articles or not (before[0] == "{" or before.isdecimal())
         if (
             key in language.number_words(1)
@@ -240,6 +287,8 @@ class Claims:
         )
         if backed and is_ordered and token.tag in VERBAL and self._corpus.compares(token):
             return count < support / 10
+        if backed and token.tag in VERBAL and self._has_synonym(token, support):
+            return False
         if count < support and not (ties and self._rate(key) > USUALLY):
             plain = before == START or (token.text.islower() and before not in language.articles)
             # "It [still] tied the poll": the verb is the word before the object.
@@ -256,6 +305,13 @@ class Claims:
             return True
         rivals = self._modifiers.get(self._noun_phrase(before, key, after), Counter())
         return not ties and len(rivals) >= SUPPORT and 2 * rivals[key] < rivals.total()
+
+    def _has_synonym(self, token: Token, support: float) -> bool:
+        """Whether a rare verb's meaning recurs, in rows like those that it is kept to."""
+        corpus, holds = self._corpus, self._corpus.evidence.holding(token.conditions)
+        others = (self._meanings[each] for each in corpus.vocabulary.meanings(token.key))
+        is_rare = corpus.used(token.key).bit_count() < support
+        return is_rare and any((used & holds).bit_count() > support for used in others)
 
     def _noun_phrase(self, before: str, key: str, after: str) -> Gram:
         """The frame of a word inside a noun phrase, as "oak" is in "a {colour} oak table"."""

@@ -185,10 +185,23 @@ class Preconditions:
             allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
             # A new name is like most names, where a plugin sees to agreement.
             is_open = name in corpus.proper and corpus.language.function_words
-            if is_open and 2 * len(allowed) > len(likes):
+            if is_open and 2 * len(allowed) >= len(likes) + (gram[0] in corpus.language.articles):
                 allowed |= {NEW}
             if not allowed >= likes.keys():
                 yield Condition(feature, allowed)
+
+    def _has_own_frames(self, name: str, key: str) -> bool:
+        """Whether no two values follow the same words: "killed by a cat", "dead on the road"."""
+        corpus, frames = self._corpus, defaultdict[Gram, int](int)
+        for sentence, used in corpus.uses.items():
+            for at in (at for at, token in enumerate(sentence) if token.key == key):
+                words = (t.key for t in sentence[:at] if t.key not in corpus.language.articles)
+                frames[tuple(words)[-1:]] |= used
+        values = self._evidence.outcomes(Feature("value", name)).values()
+        is_code = name not in corpus.proper and len(values) <= MOST_STATUSES
+        is_seen_again = any(used.bit_count() > 1 for used in frames.values())
+        is_shared = any(sum(bool(own & used) for own in values) > 1 for used in frames.values())
+        return is_code and is_seen_again and not is_shared
 
     def _find_likes(self, name: str, key: str) -> dict[str, frozenset[str]]:
         """For each value, those that no word by its slot tells from it. Empty if that is all."""
@@ -204,6 +217,8 @@ class Preconditions:
                 by_class = evidence.tie(Feature("class", name), used, scope)
                 tie = evidence.tie(feature, used, scope & (by_class.holds or scope))
                 splits |= {tie.conditions[0].outcomes} if tie.surprise > STRONG else set()
+        if self._has_own_frames(name, key):
+            return {label: frozenset([label]) for label in evidence.outcomes(feature) if label}
         groups = defaultdict(set)
         for label, own in evidence.outcomes(feature).items() if splits else ():
             if own & scope:

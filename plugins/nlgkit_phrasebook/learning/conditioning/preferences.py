@@ -16,7 +16,7 @@ from nlgkit_phrasebook.learning.evidence import Tie
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.logic import Conditions
 from nlgkit_phrasebook.learning.sentences import Sentence, Token
-from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, WEAK
+from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, NOISE, WEAK
 
 
 class Preferences:
@@ -71,7 +71,10 @@ class Preferences:
 
     def _may_depend(self, token: Token) -> bool:
         corpus = self._corpus
-        is_word = corpus.vocabulary.is_content(token.key) and not token.says
+        # "Kitten" says `cat`, but of few cats.
+        own = corpus.evidence.holding(c for c in token.conditions if c.feature.name in token.says)
+        is_minor = 1 < corpus.used(token.key).bit_count() < NOISE * own.bit_count()
+        is_word = corpus.vocabulary.is_content(token.key) and (is_minor or not token.says)
         return is_word and (token.tag in VERBAL or not corpus.is_neutral(token))
 
     def _find(self, key: str, known: Conditions) -> tuple[Conditions, Conditions]:
@@ -80,10 +83,11 @@ class Preferences:
         used, near = self._uses[corpus.vocabulary.stem(key)], corpus.ties.near(key)
         scope = evidence.holding(known) | used
         measures = corpus.language.sense(key) == "comparing" or corpus.numerals.is_number_word(key)
+        numbers = corpus.profile.named("number")
+        others = [name for name in numbers if name in near and not used & ~evidence.given(name)]
         sizes = [
             name
-            for name in corpus.profile.named("number")
-            if name in near and not used & ~evidence.given(name)
+            for name in others
             if measures or (name in corpus.computed and corpus.language.sense(key) != "plain")
         ]
         needed, wished = set[Condition](), set[Condition]()
@@ -91,6 +95,8 @@ class Preferences:
             ties = [evidence.tie(each, used, scope) for each in self._features]
             bands = (evidence.band(name, used, scope) for name in sizes)
             ties += [each._replace(surprise=each.surprise - 1) for each in bands]
+            bands = (evidence.band(name, used, scope) for name in others)
+            ties += [each._replace(surprise=each.surprise - WEAK) for each in bands]
             best = max(ties, key=lambda tie: self._weight(tie, near), default=Tie(0))
             if (weight := self._weight(best, near)) < FAINT:
                 break

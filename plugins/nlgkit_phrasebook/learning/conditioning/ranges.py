@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median_low
 
 from nlgkit_phrasebook.conditions import Condition, Feature, at_least, at_most
 from nlgkit_phrasebook.learning.conditioning.relations import Relations
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.evidence import members
+from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import Sentence, Token
 from nlgkit_phrasebook.learning.terms import is_header
 from nlgkit_phrasebook.settings import STRONG, SUPPORT, WEAK
@@ -48,6 +51,7 @@ class Ranges:
             for token in sentence:
                 if token.slot:
                     self._slots[token.slot.name][token.key] |= used
+        self._verbs = {t.key for each in corpus.uses for t in each if t.tag in VERBAL}
         self._known: dict[tuple[str, str], tuple[Condition, ...]] = {}
 
     def conditions(self, sentence: Sentence) -> Iterator[tuple[int, Condition]]:
@@ -104,7 +108,14 @@ class Ranges:
         rare = extreme and count <= SUPPORT and used.bit_count() >= min(count, 2)
         # "Thrashed" tells of the gap between two scores, and not of either.
         rare &= is_gap or not self._gaps[name]
-        sure = tie.surprise > (STRONG + WEAK) / 2 and share <= _WIDEST
+        bar = (STRONG + WEAK) / 2 if is_gap or not self._gaps[name] else STRONG
+        sure = tie.surprise > bar and share <= _WIDEST
+        if rare and not sure and is_gap and key in self._verbs:
+            # So few uses show only which half of the rows it is for.
+            values = (evidence.rows[n][name].value for n in members(scope & evidence.given(name)))  # type: ignore[union-attr]
+            (own,), middle = tie.conditions, median_low(values)
+            wider = (min if ">" in own.outcomes else max)(float(own.feature.other), middle)
+            return (own._replace(feature=own.feature._replace(other=wider)),)
         return tie.conditions if rare or sure else ()
 
     def _of_format(self, token: Token, name: str) -> Iterator[Condition]:

@@ -139,6 +139,11 @@ class Relations:
                 feature.names
             ):
                 telling.update(range(at - _SIGN_REACH, at + _SIGN_REACH))
+        # "{left} of {all}" is not for a row that lost none.
+        for at, name in slots if self._is_zero(feature) else ():
+            operands = set(corpus.operands.get(name, ()))
+            if feature.name in operands and any(n in operands - {feature.name} for _, n in slots):
+                telling.add(at)
         for at, token in enumerate(sentence[: len(keys) - 2]):
             if token.is_wording and not set(token.says) & set(feature.names):
                 continue

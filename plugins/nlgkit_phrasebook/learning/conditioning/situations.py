@@ -173,11 +173,16 @@ class Situations:
                     EMPTY if feature.test == "given" else "zero", 0
                 )
                 yield feature, WEAK + (1.5 if used & ~odd else -0.5)
+            elif feature in self._statuses and not used & corpus.said[name]:
+                # It may be how its texts tell their status.
+                yield from [(feature, 0)] * (token.tag in VERBAL | {"adjective"})
             elif feature.test == "value" and name in self._worded:
                 # Its texts may say with it what they seem to leave out.
                 is_owed = corpus.said[name].bit_count() > USUALLY * evidence.given(name).bit_count()
                 is_owed &= not used & (corpus.said[name] | ~evidence.given(name))
-                yield feature, 0 if is_owed else FAINT if used.bit_count() == 1 else WEAK + 1.5
+                # "Sun" in one text may be another word for its row's `clear`.
+                is_thing = used.bit_count() == 1 and token.tag in ("noun", "adjective", "")
+                yield feature, 0 if is_owed else FAINT if is_thing else WEAK + 1.5
             elif feature.test == "order" and used.bit_count() == 1 and corpus.compares(token):
                 yield feature, 0
 
@@ -243,7 +248,9 @@ class Situations:
                 possible.add(NEW)
             elif not language.has_genders and seen & {"singular", UNKNOWN}:
                 seen |= {"singular", UNKNOWN}
-        elif feature in self._statuses and len(gram) < 3:
+                # "A mug" is no model for "trousers", though no example has a plural.
+                possible |= {"plural"} if gram[0] in language.agreeing else set()
+        elif feature in self._statuses and len(gram) < 3 and gram[-1] != _ANY:
             return self._of_status(feature, used, seen, bar)
         elif feature in self._statuses and len(seen) > 1 and not self._statuses[feature].silencing:
             return None  # "Raised its outlook" and "cut its outlook" leave room for "suspended".
@@ -261,6 +268,7 @@ class Situations:
         """A word of one marked value stays there. Another is barred where it is missed."""
         evidence, status = self._evidence, self._statuses[feature]
         outcomes, scope = evidence.outcomes(feature), self._scopes[feature]
+        seen |= status.pooled if len(seen & status.pooled) > 1 else set()
         is_own = len(seen) == 1 and seen <= status.marked
         if is_own and (not bar or surprise(used, outcomes[min(seen)], scope) > bar):
             return Condition(feature, seen)

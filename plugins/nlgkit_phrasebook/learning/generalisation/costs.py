@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import exp, log, log1p
 
+from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.grammar import has_verb
+from nlgkit_phrasebook.learning.grammar import SEPARATORS, VERBAL, has_verb
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, Token, padded
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
@@ -18,8 +20,12 @@ from nlgkit_phrasebook.settings import (
     RARE_WORD_COST,
     REPEAT_WEIGHT,
     SENTENCE_COST,
+    UNSEEN_JOIN_COST,
     WORD_BONUS,
 )
+
+# Nearly anything may stand beside these.
+_LOOSE = frozenset([START, ","])
 
 
 class Costs:
@@ -33,6 +39,39 @@ class Costs:
         # Where most sentences have a verb, one without is likely to be a fragment.
         self._fragment = FRAGMENT_WEIGHT * max(0, log((counts[True] + 1) / (counts[False] + 1)) - 1)
         self._known: dict[tuple[Gram, Token], float] = {}
+        self._joins = {pair for each in corpus.uses for pair in pairwise(self._shapes(each))}
+
+    def of_change(self, old: Sentence, new: Sentence) -> int:
+        """What a cut or a swap adds: joins that no text shows, and rare words."""
+        rare = sum(map(self._doubt, new)) - sum(map(self._doubt, old))
+        return round(max(0, self._of_joins(new) - self._of_joins(old)) + max(0, rare))
+
+    def _doubt(self, token: Token) -> float:
+        is_explained = token.says or any(c.feature.test == "value" for c in token.conditions)
+        return DOUBT_COST * token.is_guess if is_explained else self._rarity(token)
+
+    def _of_joins(self, sentence: Sentence) -> float:
+        unseen = (pair for pair in pairwise(self._shapes(sentence)) if pair not in self._joins)
+        return UNSEEN_JOIN_COST * sum(_LOOSE.isdisjoint(pair) or 0.2 for pair in unseen)
+
+    def _shapes(self, sentence: Sentence) -> Iterator[str]:
+        """Its keys, with one for all of a column's words, and for words that only agree."""
+        yield START
+        for token in sentence:
+            if token.slot:
+                yield f"{{{token.slot.name}}}"
+            elif token.key in SEPARATORS | SENTENCE_ENDS or token.tag == "conjunction":
+                yield ","
+            elif token.key in self._corpus.language.articles:
+                yield "(article)"
+            elif token.says and token.tag not in {*VERBAL, "preposition"}:
+                yield f"{{{token.says[0]}}}"
+            else:
+                yield self._corpus.vocabulary.stem(token.key)
+
+    def _rarity(self, token: Token) -> float:
+        is_content = self._corpus.vocabulary.is_content(token.key)
+        return is_content * RARE_WORD_COST / max(1, self._corpus.used(token.key).bit_count())
 
     def of_span(self, tokens: Sequence[Token], start: Gram = ()) -> float:
         keys = (*start, *(token.key for token in tokens))
@@ -44,7 +83,7 @@ class Costs:
         typed = frozenset(c for token in body for c in token.conditions if c.feature.name == TYPE)
         tokens = [t._replace(conditions=t.conditions | typed) for t in body] if typed else body
         cost = self.of_span(tokens, (START,)) - REPEAT_WEIGHT * log(used.bit_count())
-        cost += self._fragment * (not has_verb(sentence))
+        cost += self._fragment * (not has_verb(sentence)) + self._of_joins(sentence)
         # Never below zero, or a plan would say whatever it could.
         return SENTENCE_COST + log1p(exp(min(cost, 500)))
 
@@ -61,7 +100,6 @@ class Costs:
                 chance = (taken + 2 * chance) / (tried + 2)
             count = used(token.key).bit_count()
             cost = -FLUENCY_WEIGHT * log(chance) - WORD_BONUS * count / (count + HALF_BONUS)
-            if self._corpus.vocabulary.is_content(token.key):
-                cost += RARE_WORD_COST / max(1, count) * (0.3 if token.says else 1)
+            cost += self._rarity(token) * (0.3 if token.says else 1)
             self._known[history, token] = cost + DOUBT_COST * token.is_guess
         return self._known[history, token]

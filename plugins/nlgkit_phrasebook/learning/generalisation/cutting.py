@@ -12,7 +12,7 @@ from nlgkit_phrasebook.learning.generalisation.cut import Cut, Joins
 from nlgkit_phrasebook.learning.generalisation.phrase_cuts import PhraseCuts
 from nlgkit_phrasebook.learning.generalisation.segment_cuts import SegmentCuts
 from nlgkit_phrasebook.learning.grammar import VERBAL, Parse, is_balanced, is_glued
-from nlgkit_phrasebook.learning.sentences import Sentence, facts_of, padded, slots_of
+from nlgkit_phrasebook.learning.sentences import END, Sentence, facts_of, padded, slots_of
 from nlgkit_phrasebook.settings import NOISE
 from nlgkit_phrasebook.tokens import is_word
 
@@ -55,12 +55,20 @@ class Cuts:
         given = self._corpus.parse(sentence), self._corpus, self._joins
         attested = list(self._attested(given[0]))
         others = (cut for cut in [*SegmentCuts(*given), *PhraseCuts(*given)] if cut not in attested)
-        kept = (cut for cut in others if self._leaves_sense(given[0], cut))
+        kept = (self._closed(sentence, c) for c in others if self._leaves_sense(given[0], c))
         return [
             cut
             for cut in dict.fromkeys([*attested, *kept])
             if cut.end - cut.start < given[0].size and self._is_separable(sentence, cut)
         ]
+
+    def _closed(self, sentence: Sentence, cut: Cut) -> Cut:
+        """An aside with its second comma, where texts have none: "Ann[, a nurse,] died"."""
+        keys, used = padded(sentence), self._corpus.used
+        before, (comma, after) = keys[cut.start], (*keys, END)[cut.end + 1 : cut.end + 3]
+        is_aside = sentence[cut.start].key == comma == "," and not cut.rest
+        is_closed = is_aside and used(before, after) and not used(before, comma, after)
+        return cut._replace(end=cut.end + 1) if is_closed else cut
 
     def _attested(self, parse: Parse) -> Iterator[Cut]:
         """The cuts that leave another text's sentence."""
@@ -84,6 +92,9 @@ class Cuts:
         kept = sentence[segment.body : cut.start] + sentence[cut.end : segment.end]
         is_inner = segment.body <= cut.start and cut.end <= segment.end
         if is_inner and facts_of(span) and not facts_of(kept):
+            return False
+        # "And slept [for an hour]" leaves a bare verb.
+        if is_inner and len(kept) == 1 and kept[0].tag == "verb":
             return False
         return not (self._parts_values(sentence, cut) or self._takes_label(span, kept))
 

@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from nlgkit_phrasebook.book import Slot
 from nlgkit_phrasebook.learning.conditioning.claims import Claims
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.delexicalising import opening_of
 from nlgkit_phrasebook.learning.evidence import bits, members
 from nlgkit_phrasebook.learning.generalisation.adjoining import Adjuncts
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
@@ -18,7 +18,15 @@ from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.lifting import Lifts
 from nlgkit_phrasebook.learning.grammar import has_verb
 from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
-from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of, slots_of
+from nlgkit_phrasebook.learning.sentences import (
+    Sentence,
+    Text,
+    Token,
+    facts_of,
+    opening_of,
+    padded,
+    slots_of,
+)
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     ALWAYS,
@@ -28,6 +36,7 @@ from nlgkit_phrasebook.settings import (
     REPAIR_COST,
     SHORT_BOOK,
 )
+from nlgkit_phrasebook.tokens import is_word
 
 
 class Draft(NamedTuple):
@@ -82,6 +91,9 @@ def usable(
     ) -> bool:
         if not sentence or not (facts_of(sentence) or (opens and TYPE in corpus.said)):
             return False
+        # A value that has lost all its words tells nothing.
+        if not any(is_word(t.key) for t in sentence) and not corpus.used(*padded(sentence)[:3]):
+            return False
         cost = max(least, costs.of_sentence(sentence, draft.used))
         cost += extra + REPAIR_COST * (sentence != draft.sentence)
         if (sentence, opens) not in kept or cost < kept[sentence, opens].cost:
@@ -89,7 +101,7 @@ def usable(
         return True
 
     for draft in drafts:
-        sentence, opens = draft[:2]
+        sentence, opens = _unsexed(draft, corpus), draft.opens
         if not facts_of(sentence) and not (opens and TYPE in corpus.said):
             lost.append(draft)
             continue
@@ -122,6 +134,23 @@ def usable(
     for draft in sorted(kept.values(), key=lambda each: each.cost)[:SHORT_BOOK]:
         add(draft, adjuncts.added(draft.sentence, wanted), draft.opens, draft.cost)
     return list(kept.values()), lost
+
+
+def _unsexed(draft: Draft, corpus: Corpus) -> Sentence:
+    """Where no column tells a person's sex, "he" gives way to their name, and "his" to "their"."""
+    language, names = corpus.language, sorted(corpus.subjects & corpus.proper)
+    subject = draft.after or names
+
+    def unsexed(at: int, token: Token) -> Token:
+        if not (token.claim and token.key in language.gendered and len(subject) == 1):
+            return token
+        if not at and token.tag == "pronoun" and draft.sentence[1].tag in ("verb", "adverb"):
+            return Token(f"{{{subject[0]}}}", slot=Slot(subject[0], (), True), tag="name")
+        if token.tag == "determiner" and (word := language.neutral_possessive):
+            return token._replace(key=word, text=word, claim=False)
+        return token
+
+    return tuple(unsexed(*each) for each in enumerate(draft.sentence))
 
 
 def without_claims(sentence: Sentence, cuts: Cuts, claims: Claims) -> Sentence | None:

@@ -11,6 +11,7 @@ from attrs import evolve
 from nlgkit.text import capitalise
 from nlgkit_phrasebook.book import Choice, Part, Phrase
 from nlgkit_phrasebook.conditions import GIVEN, Condition, Feature
+from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.swapping import Swaps
 from nlgkit_phrasebook.learning.logic import Conditions, conditions_of, conjoin, implies
@@ -38,8 +39,8 @@ class _Site(NamedTuple):
 
 
 class Generaliser:
-    def __init__(self, cuts: Cuts, swaps: Swaps, capitals: bool) -> None:
-        self._cuts, self._swaps, self._capitals = cuts, swaps, capitals
+    def __init__(self, cuts: Cuts, swaps: Swaps, costs: Costs, capitals: bool) -> None:
+        self._cuts, self._swaps, self._costs, self._capitals = cuts, swaps, costs, capitals
 
     def phrase(self, sentence: Sentence, is_needed: IsNeeded) -> Phrase | None:
         if self._capitals and sentence[0].text:
@@ -48,7 +49,12 @@ class Generaliser:
         self._add_optional(sites, sentence, is_needed)
         self._add_swaps(sites, sentence, is_needed)
         nested = sorted(sites.values(), key=lambda site: (site.start, -site.end))
-        return _phrase(sentence, 0, len(sentence), nested, frozenset())
+
+        def penalty(site: _Site, span: Sentence) -> int:
+            changed = sentence[: site.start] + span + sentence[site.end :]
+            return self._costs.of_change(sentence, changed)
+
+        return _phrase(sentence, 0, len(sentence), nested, frozenset(), penalty)
 
     def _add_optional(
         self, sites: dict[tuple[int, int], _Site], sentence: Sentence, is_needed: IsNeeded
@@ -122,7 +128,12 @@ def _worded(sentence: Sentence) -> Iterator[_Site]:
 
 
 def _phrase(
-    sentence: Sentence, start: int, end: int, sites: Sequence[_Site], above: Conditions
+    sentence: Sentence,
+    start: int,
+    end: int,
+    sites: Sequence[_Site],
+    above: Conditions,
+    penalty: Callable[[_Site, Sentence], int],
 ) -> Phrase | None:
     """A stretch of a sentence with the sites inside it. `above` is known to hold."""
     outer: list[_Site] = []
@@ -142,13 +153,11 @@ def _phrase(
         if site.start == end:
             break
         inner = [s for s in sites if s is not site and site.start <= s.start and s.end <= site.end]
-        branches = [_phrase(sentence, site.start, site.end, inner, known)]
-        branches += [
-            _phrase(
-                each, 0, len(each), [s for s in _worded(each) if s.end - s.start < len(each)], known
-            )
-            for each in site.alternatives
-        ]
+        branches = [_phrase(sentence, site.start, site.end, inner, known, penalty)]
+        for each in site.alternatives:
+            worded = [s for s in _worded(each) if s.end - s.start < len(each)]
+            if branch := _phrase(each, 0, len(each), worded, known, penalty):
+                branches.append(evolve(branch, penalty=penalty(site, each)))
         kept = [each for each in branches if each]
         if not kept:
             return None
@@ -161,7 +170,7 @@ def _phrase(
             _append(parts, sentence[site.start].space)
             parts.append(Choice(tuple(map(_unspaced, kept))))
         else:
-            parts.append(Choice((*kept, *[Phrase()] * site.optional)))
+            parts.append(Choice((*kept, *[Phrase(penalty=penalty(site, ()))] * site.optional)))
         at = site.end
     slots = slots_of(own)
     says = tuple(sorted({name for token in own for name in token.says}))

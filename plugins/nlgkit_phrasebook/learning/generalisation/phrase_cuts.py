@@ -78,6 +78,9 @@ class PhraseCuts(SentenceCuts):
             return False
         if comparing and span[-1].tag == "adjective" and not self._is_shown(start, end):
             return False
+        # "It will be [ready] the next day"
+        if self._parse.tag(end) == "determiner":
+            return False
         if "participle" in tags and self._parse.tag(start - 1) in ("verb", "pronoun", "negation"):
             return False
         return not any(corpus.numerals.is_number_word(token.key) for token in span)

@@ -15,7 +15,7 @@ from nlgkit_phrasebook.learning.grammar import (
     has_verb,
 )
 from nlgkit_phrasebook.learning.logic import Conditions, conditions_of, conjoin, implies
-from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, facts_of
+from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, facts_of, slots_of
 
 # A span needs one more use for each so many spans, as a large corpus has many slips.
 _SPANS_FOR_A_USE = 5000
@@ -125,12 +125,25 @@ class Swaps:
                 ):
                     continue
                 if not (
-                    self._is_like(other, span, place) and beside.isdisjoint(self._stems(other))
+                    self._takes(sentence[low:start] + sentence[end:high], span, other)
+                    and self._is_like(other, span, place)
+                    and beside.isdisjoint(self._stems(other))
                 ):
                     continue
                 covered.append(conditions)
                 first = self._corpus.lowered(other[0]) if start else other[0]
                 yield (first._replace(space=span[0].space), *other[1:])
+
+    def _takes(self, rest: Sentence, span: Sentence, other: Sentence) -> bool:
+        """Whether a figure can replace a number's words: not in "[all] the pots came through"."""
+        corpus = self._corpus
+        names = {t.slot.name for t in other if t.slot and t.tag == "number"} - slots_of(span)
+        verbs = [t.key for t in rest if t.tag in VERBAL and corpus.vocabulary.is_content(t.key)]
+        return all(
+            corpus.used(verb) & corpus.slotted[name]
+            for name in names & facts_of(span)
+            for verb in verbs
+        )
 
     def _differs(self, other: Sentence, its: Conditions, span: Sentence, own: Conditions) -> bool:
         """Whether another span is for other rows, or is a value's words for more of them."""
@@ -153,6 +166,8 @@ class Swaps:
         if len({each[-1].tag in ("preposition", "particle") for each in (other, span)}) > 1:
             return False
         if len(ends) > 1 and ends & self._language.prepositions and place.facts:
+            return False
+        if _is_dependent(other) != _is_dependent(span) and place.category != "ending":
             return False
         is_clause = place.category == "ending" and has_verb(other)
         if is_clause or place.category in ("clause", "predicate") or not place.facts:
@@ -208,6 +223,12 @@ class Swaps:
             if found
             else None
         )
+
+
+def _is_dependent(span: Sentence) -> bool:
+    """Whether a span has a clause that cannot stand alone: "before we decide"."""
+    tags = [token.tag for token in span]
+    return "subordinator" in tags or ("preposition", "pronoun") in pairwise(tags)
 
 
 def _values(span: Sentence) -> frozenset[Condition]:

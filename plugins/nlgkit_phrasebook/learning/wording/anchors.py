@@ -10,17 +10,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import log
-from typing import NamedTuple
 
 from nlgkit_phrasebook.conditions import Feature
-from nlgkit_phrasebook.learning.alignment.codes import abbreviates
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import bits
 from nlgkit_phrasebook.learning.grammar import VERBAL, has_verb
 from nlgkit_phrasebook.learning.sentences import Gram, facts_of
 from nlgkit_phrasebook.learning.terms import DENIED, Terms
 from nlgkit_phrasebook.learning.wording.cues import Cue, Cues
-from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Places, Runs
+from nlgkit_phrasebook.learning.wording.hints import Hints
+from nlgkit_phrasebook.learning.wording.revising import eliminate, outvote
+from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Places, Runs
 from nlgkit_phrasebook.rows import label_of
 from nlgkit_phrasebook.settings import (
     LIKELY,
@@ -35,15 +35,6 @@ from nlgkit_phrasebook.settings import (
 
 # "Thanks, Ann!" has this many tokens or fewer.
 _GREETING = 5
-
-
-class _Option(NamedTuple):
-    odds: float
-    anchor: Anchor
-    # The examples that it may stand in.
-    holds: int
-    # Its words only frame a value, as "comes to" does.
-    is_plain: bool
 
 
 def find_anchors(unsaid: Mapping[str, int], runs: Runs, corpus: Corpus) -> list[Anchors]:
@@ -62,15 +53,19 @@ def find_anchors(unsaid: Mapping[str, int], runs: Runs, corpus: Corpus) -> list[
     anchors = inflected
     for _ in range(WORDING_ROUNDS):
         sure = [{name: each for name, each in own.items() if each.is_sure} for own in anchors]
-        options: list[list[tuple[str, _Option]]] = [[] for _ in anchors]
-        for column in columns:
-            for number, option in column.options(sure):
-                options[number].append((column.name, option))
+        options: list[list[tuple[str, Option]]] = [[] for _ in anchors]
+        offered = {column.name: dict(column.options(sure)) for column in columns}
+        for name, own in offered.items():
+            for number, found in own.items():
+                options[number] += [(name, each) for each in found]
         anchors = list(map(_chosen, inflected, options))
+    for column in columns:
+        outvote(column.name, column.labels, anchors)
+        eliminate(column.name, column.labels, anchors, offered[column.name], runs, corpus)
     return anchors
 
 
-def _chosen(known: Anchors, options: list[tuple[str, _Option]]) -> Anchors:
+def _chosen(known: Anchors, options: list[tuple[str, Option]]) -> Anchors:
     """The likeliest anchor for each column, none overlapping another."""
     chosen = dict(known)
     options.sort(key=lambda each: -each[1].odds)
@@ -82,7 +77,7 @@ def _chosen(known: Anchors, options: list[tuple[str, _Option]]) -> Anchors:
             if is_word and anchor.is_sure and anchor.place == own.place:
                 chosen[name] = own._replace(more=(*own.more, anchor.start))
         elif odds > LIKELY:
-            chosen[name] = anchor
+            chosen[name] = anchor._replace(odds=odds)
     return chosen
 
 
@@ -97,33 +92,39 @@ def _lead(text: Sequence[Terms]) -> int:
 class _Column:
     def __init__(self, name: str, rows: int, runs: Runs, corpus: Corpus) -> None:
         self.name, self._rows, self._runs, self._corpus = name, rows, runs, corpus
-        self._cues = Cues(name, rows, runs, corpus)
+        self._cues, self._hints = Cues(name, rows, runs, corpus), Hints(name, corpus)
         self._values = corpus.evidence.outcomes(Feature("value", name))
-        self._labels = {
+        self.labels = {
             number: label_of(row[name])
             for number, row in enumerate(corpus.evidence.rows)
             if rows >> number & 1
         }
-        # The words of an empty cell's flag may name that cell's column: "Available now".
-        self._subject = (corpus.flags[name].column if name in corpus.flags else "") or name
 
-    def options(self, anchors: Sequence[Anchors]) -> Iterator[tuple[int, _Option]]:
+    def options(self, anchors: Sequence[Anchors]) -> Iterator[tuple[int, list[Option]]]:
         """The places where each example may say the column, given the anchors that are sure."""
         cues = self._cues.find(self._runs.near(self.name, anchors, LONGEST_SPAN))
         places, leading = self._places(anchors, cues), self._leading(anchors)
         said = bits(number for number, own in enumerate(anchors) if self.name in own)
         prior = cache(lambda label: self._prior(label, said))
         scored = cache(lambda terms, label: list(self._scored(terms, label, cues, places)))
-        for number, label in self._labels.items():
+        for number, label in self.labels.items():
             text = self._runs.texts[number]
-            # A text gives its status first, and what follows from that later.
-            lead = _lead(text) if label in leading else None
-            for place, terms in enumerate(text):
-                for each in scored(terms, label):
-                    bonus = 2 * STRONG * (place == lead and _tells(terms, each))
-                    if each.holds >> number & 1:
-                        odds, anchor = each.odds + prior(label) + bonus, each.anchor
-                        yield number, each._replace(odds=odds, anchor=anchor._replace(place=place))
+            found = [
+                (place, each)
+                for place, terms in enumerate(text)
+                for each in scored(terms, label)
+                if each.holds >> number & 1
+            ]
+            # A text gives its status first, unless clear words elsewhere tell which of two it is.
+            is_clear = any(each.odds > STRONG and each.anchor.is_sure for _, each in found)
+            is_led = label in leading and not (is_clear and len(self._values) == 2)
+            lead = _lead(text) if is_led else None
+            options = []
+            for place, each in found:
+                bonus = 2 * STRONG * (place == lead and _tells(text[place], each))
+                odds, anchor = each.odds + prior(label) + bonus, each.anchor._replace(place=place)
+                options.append(each._replace(odds=odds, anchor=anchor))
+            yield number, options
 
     def _leading(self, anchors: Sequence[Anchors]) -> set[str]:
         """A status's marked values, if texts give its others in their first full sentence."""
@@ -131,7 +132,7 @@ class _Column:
             return set()
         firsts = [
             (label, anchor.place == _lead(self._runs.texts[number]))
-            for number, label in self._labels.items()
+            for number, label in self.labels.items()
             if (anchor := anchors[number].get(self.name))
         ]
         return {
@@ -166,6 +167,9 @@ class _Column:
         """The odds that a text which does not copy a value says it in words."""
         corpus, rows = self._corpus, self._values[label] & self._rows
         kind = corpus.profile.kinds[self.name]
+        is_copied = self.name in corpus.copied and self._values[label] & corpus.slotted[self.name]
+        if is_copied and kind != "number":
+            return -LIKELY  # a text that does not copy such a value has left it out
         # The words of a value that one row has cannot be sure, so they are not counted.
         shared = self._rows & sum(own for own in self._values.values() if own.bit_count() > 1)
         rate = ((said & shared).bit_count() + 0.5) / (shared.bit_count() + 2)
@@ -177,15 +181,16 @@ class _Column:
         # What sets a row apart is likely to be said, though no words for it are known yet.
         is_code = label == "0" or (kind == "category" and self.name not in corpus.computed)
         is_odd = is_code and rows.bit_count() < UNMARKED * len(corpus.texts)
+        is_odd |= corpus.is_odd(self.name, label)
         return min(LIKELY, max(0.5 if is_odd else -LIKELY, log(rate / (1 - rate)) + 1))
 
     def _scored(
         self, terms: Terms, label: str, cues: Mapping[Gram, Cue], places: Places
-    ) -> Iterator[_Option]:
+    ) -> Iterator[Option]:
         corpus, is_answer = self._corpus, self._corpus.is_answer(self.name)
         for start, end, gram in terms.runs:
             cue = cues.get(gram)
-            if len(gram) == 1 and terms.names[start] == {self._subject}:
+            if len(gram) == 1 and terms.names[start] == {self._hints.subject}:
                 # "Parking" says that column, whichever the answer is.
                 topic = Cue(STRONG if is_answer else -1, self._rows)
                 cue = max(cue or topic, topic) if is_answer or not terms.has_slot(start) else cue
@@ -193,10 +198,12 @@ class _Column:
                 continue
             keys = [token.key for token in terms.sentence[start:end]]
             named = frozenset().union(*terms.names[start:end])
-            is_plain = self._subject not in named and all(map(corpus.vocabulary.is_plain, keys))
+            is_plain = self._hints.subject not in named and all(
+                map(corpus.vocabulary.is_plain, keys)
+            )
             # Past a point, more texts do not make a word a better choice than its neighbour.
             odds = min(cue.odds, STRONG + cue.odds / 10)
-            odds += self._hints(terms, start, keys, label) - self._doubts(terms, start, end, cue)
+            odds += self._hints.odds(terms, start, end, label, cue)
             # "Welcome" for yes, and "not welcome" for no.
             opposite = cues.get((gram[0][1:] if gram[0][0] == DENIED else DENIED + gram[0],))
             if is_answer and len(gram) == 1 and opposite and min(opposite.odds, cue.odds) > 0:
@@ -204,35 +211,10 @@ class _Column:
             odds -= WEAK * is_plain / (1 + any(t.tag in VERBAL for t in terms.sentence[start:end]))
             if odds > -STRONG:
                 anchor = Anchor(0, start, end, cue.conditions, odds > WEAK)
-                yield _Option(odds + places.odds(terms, start, end), anchor, cue.holds, is_plain)
-
-    def _hints(self, terms: Terms, start: int, keys: Sequence[str], label: str) -> float:
-        """What the spelling of some words, or of their neighbours, adds to their odds."""
-        flag = self._corpus.flags.get(self.name)
-        is_spelt = any(abbreviates(label, key) for key in [*keys, " ".join(keys)])
-        is_spelt |= bool(flag and any(map(flag.is_named, keys)))
-        is_initial = len(label) == 1 and label.isalpha() and keys[-1][0] == label
-        return WEAK * is_spelt + WEAK / 2 * (is_initial + (self.name in terms.named(start)))
-
-    def _doubts(self, terms: Terms, start: int, end: int, cue: Cue) -> float:
-        """What suggests that some words are about something else."""
-        corpus, named = self._corpus, frozenset().union(*terms.names[start:end])
-        others = named if self._subject not in named else frozenset()
-        has_rival = any(
-            self._subject not in tie.conditions[0].feature.names
-            and tie.surprise > cue.odds + STRONG + WEAK
-            and cue.holds & ~tie.holds
-            for token in terms.sentence[start:end]
-            for tie in corpus.ties.of(token.key)[:1]
-        )
-        is_taken = len(others) == 1 and corpus.is_answer(min(others))
-        is_long = end - start > 2
-        return WEAK * (bool(others) + has_rival + is_long / 2) + STRONG * (
-            is_taken + terms.is_unit(start, end)
-        )
+                yield Option(odds + places.odds(terms, start, end), anchor, cue.holds, is_plain)
 
 
-def _tells(terms: Terms, option: _Option) -> bool:
+def _tells(terms: Terms, option: Option) -> bool:
     """Whether some words could give a status, as a verb or a sure cue can."""
     tags = {token.tag for token in terms.sentence[option.anchor.start : option.anchor.end]}
     is_predicate = not tags.isdisjoint({*VERBAL, "negation"})

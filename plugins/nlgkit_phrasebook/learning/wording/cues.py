@@ -66,6 +66,7 @@ class Cues:
         worded = 0
         for gram, used, luck, scopes in self._tested:
             aside = excused.get(gram, 0)
+            aside *= (used & ~aside).bit_count() > 1 or aside.bit_count() == 1
             scopes = scopes | {each & ~aside for each in scopes}
             for into, ties_in in ((found, self._one_value), (ranges, self._several_values)):
                 ties = (tie for each in sorted(scopes) for tie in ties_in(used & each, each))

@@ -7,13 +7,14 @@ from functools import cache
 
 from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.evidence import surprise
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text
 from nlgkit_phrasebook.learning.terms import Terms
 from nlgkit_phrasebook.learning.wording.anchors import find_anchors
 from nlgkit_phrasebook.learning.wording.runs import Anchors, Runs
 from nlgkit_phrasebook.rows import label_of
-from nlgkit_phrasebook.settings import SUPPORT
+from nlgkit_phrasebook.settings import SUPPORT, WEAK
 
 # Words for one value lie within this many tokens of each other.
 _REACH = 3
@@ -112,15 +113,17 @@ class _Extents:
                 glued = sentence[at - step].key == "-" and not (token.space and step > 0)
                 if token.slot or token.says:
                     break
-                if glued or (at in terms.words and self._belongs(terms, at, gap, label, core)):
+                if glued or (
+                    at in terms.words and self._belongs(terms, at, start, gap, label, core)
+                ):
                     low, high = min(low, at), max(high, at)
                 elif at in terms.words:
                     break
                 at += step
         return range(*terms.with_negation(low, high + 1))
 
-    def _belongs(self, terms: Terms, at: int, gap: int, label: str, core: int) -> bool:
-        """`core` are the texts of this value that have the anchor."""
+    def _belongs(self, terms: Terms, at: int, start: int, gap: int, label: str, core: int) -> bool:
+        """The anchor is at `start`, and `core` are the texts of this value that have it."""
         corpus, name, token = self._corpus, self._name, terms.sentence[at]
         holds = corpus.evidence.outcomes(Feature("value", name))[label]
         used = self._uses[gram := (terms.terms[at],)]
@@ -136,10 +139,25 @@ class _Extents:
             return True
         # "[Very] good", but not "[still] holds".
         following = [each.tag for each in terms.sentence[at + 1 : at + 2]]
-        is_degree = token.tag in ("adverb", "adjective") and following in (["adjective"], ["noun"])
+        is_degree = token.tag in ("adverb", "adjective") and following == ["adjective"]
         if gap == 1 and is_degree and corpus.compares(token):
             return True
+        if token.tag == "adjective" and corpus.compares(token):
+            # "A [strong] earthquake" may tell of some number.
+            return surprise(used, holds, corpus.evidence.everyone) > WEAK + 1
         if used.bit_count() == 1:
+            # A value with so few texts cannot show its words twice: "blew [apart]".
+            is_bound = (
+                at > start and token.tag != "adjective" and terms.sentence[start].tag in VERBAL
+            )
+            is_bound |= gap == 1 and token.tag != "adverb"
+            if (
+                holds.bit_count() <= SUPPORT + 1
+                and gram[0].isalpha()
+                and is_bound
+                and not corpus.numerals.is_number_word(token.key)
+            ):
+                return True
             return gap == 1 == core.bit_count() and gram[0].isalpha() and token.tag != "adverb"
         # It comes with the anchor, and seldom far from the column's wording.
         strays = (used & ~holds & ~self._near.get(gram, 0)).bit_count()

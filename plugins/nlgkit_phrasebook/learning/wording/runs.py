@@ -26,6 +26,7 @@ class Anchor(NamedTuple):
     is_sure: bool = True
     # The places of other sure words for the value, in the same sentence.
     more: tuple[int, ...] = ()
+    odds: float = 0
 
     def overlaps(self, other: Anchor) -> bool:
         return other.place == self.place and other.start < self.end and self.start < other.end
@@ -33,6 +34,17 @@ class Anchor(NamedTuple):
 
 # For one text, by column.
 Anchors: TypeAlias = dict[str, Anchor]
+
+
+class Option(NamedTuple):
+    """Some words that could be an anchor."""
+
+    odds: float
+    anchor: Anchor
+    # The examples that it may stand in.
+    holds: int
+    # Its words only frame a value, as "comes to" does.
+    is_plain: bool
 
 
 class Runs:

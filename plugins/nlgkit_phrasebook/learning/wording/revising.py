@@ -1,0 +1,69 @@
+"""Last changes to a column's anchors, once all its texts can be compared."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from math import exp
+
+from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.terms import Terms
+from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Runs
+from nlgkit_phrasebook.settings import ALWAYS, OFTEN, USUALLY, WEAK
+
+
+def outvote(name: str, labels: Mapping[int, str], anchors: Sequence[Anchors]) -> None:
+    """Drop the weak guesses for a value that has sure words. `labels` are the examples' values."""
+    own = {number: anchors[number][name] for number in labels if name in anchors[number]}
+    sure = Counter(labels[number] for number, each in own.items() if each.is_sure)
+    for number, each in own.items():
+        if not each.is_sure and each.odds < WEAK + 1 and sure[labels[number]] > 1:
+            del anchors[number][name]
+
+
+def eliminate(
+    name: str,
+    labels: Mapping[int, str],
+    anchors: Sequence[Anchors],
+    options: Mapping[int, Sequence[Option]],
+    runs: Runs,
+    corpus: Corpus,
+) -> None:
+    """Add anchors for rare values that have few, where only one clause can be their words."""
+    # An empty cell often goes unsaid, and an answer's words are its column's name.
+    if name in corpus.flags or (corpus.is_answer(name) and any(name in own for own in anchors)):
+        return
+    values, counts = corpus.evidence.outcomes(Feature("value", name)), Counter(labels.values())
+    lacking = {number: label for number, label in labels.items() if name not in anchors[number]}
+    lacks = Counter(lacking.values())
+    spare = {
+        number: _clauses(
+            options.get(number, ()), values[label], anchors[number], runs.texts[number]
+        )
+        for number, label in lacking.items()
+        if 1 < counts[label] <= 2 * lacks[label] and corpus.is_odd(name, label)
+    }
+    # Texts with nothing to spare show that these values go unsaid.
+    if len(spare) <= OFTEN * len(anchors) and sum(map(bool, spare.values())) >= ALWAYS * len(spare):
+        for number, clauses in spare.items():
+            weights = [sum(exp(each.odds) for each in own) for own in clauses]
+            if weights and max(weights) >= USUALLY * sum(weights):
+                best, *rest = sorted(clauses[weights.index(max(weights))], key=lambda a: -a.odds)
+                more = tuple(each.start for each in rest)
+                anchors[number][name] = best._replace(is_sure=False, more=more)
+
+
+def _clauses(
+    options: Sequence[Option], holds: int, taken: Anchors, text: Sequence[Terms]
+) -> list[list[Anchor]]:
+    """By clause, the words of a text that only its value has, and that say nothing else."""
+    found = defaultdict(list)
+    for each in options:
+        anchor, terms = each.anchor, text[each.anchor.place]
+        is_own = anchor.end - anchor.start == 1 and not (each.is_plain or each.holds & ~holds)
+        if is_own and not any(map(anchor.overlaps, taken.values())):
+            # A sentence with no value in it is likelier to be a remark.
+            weighed = anchor._replace(odds=each.odds - (not terms.slots))
+            found[anchor.place, terms.clause_at(anchor.start)[1]].append(weighed)
+    return list(found.values())
