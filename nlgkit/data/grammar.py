@@ -20,11 +20,11 @@ from nlgkit.data.production import (
     ANY_WORD,
     NONTERMINAL,
     WILDCARDS,
+    Compound,
     Derivation,
     Placeholder,
     Production,
     Shape,
-    Term,
     bind,
     escape,
     read_production,
@@ -115,7 +115,7 @@ class Grammar:
             return str(record)
         text = " ".join(self._tokens(derivation))
         text = re.sub(r"""(['"]) (.*?) \1""", r"\1\2\1", text)
-        if isinstance(self._shapes[derivation.production], Term):
+        if isinstance(self._shapes[derivation.production], Compound):
             text = re.sub(r"(?<=\w) (?=\()", "", text)
         return re.sub(r"(?<=\() | (?=[),])", "", text)
 
@@ -152,7 +152,7 @@ class Grammar:
         children = iter(node.children)
 
         def build(shape: Shape) -> Value:
-            if isinstance(shape, Term):
+            if isinstance(shape, Compound):
                 return Record(shape.head, tuple(Field(n, build(s)) for n, s in shape.arguments))
             if not isinstance(shape, Placeholder):
                 return shape
@@ -198,7 +198,7 @@ class Grammar:
         return known[symbol, value]
 
 
-def _head(value: Value | Term) -> str:
-    if isinstance(value, Term):
+def _head(value: Value | Compound) -> str:
+    if isinstance(value, Compound):
         return value.head
     return value.type if isinstance(value, Record) else spell(value)

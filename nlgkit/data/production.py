@@ -61,13 +61,13 @@ class Placeholder:
 
 
 @frozen
-class Term:
+class Compound:
     head: str
     arguments: tuple[tuple[str, Shape], ...]
 
 
 # What a production builds: a record, the value of its one slot, or a constant.
-Shape: TypeAlias = "Term | Placeholder | String | str"
+Shape: TypeAlias = "Compound | Placeholder | String | str"
 
 
 def read_production(line: str) -> Production:
@@ -103,21 +103,21 @@ def shape_of(rhs: Sequence[str]) -> Shape:
         pass
     slots = enumerate(filter(is_slot, rhs), 1)
     head = " ".join("_" if is_slot(symbol) else unescape(symbol) for symbol in rhs)
-    return Term(head, tuple((f"arg{number}", Placeholder(symbol)) for number, symbol in slots))
+    return Compound(head, tuple((f"arg{number}", Placeholder(symbol)) for number, symbol in slots))
 
 
 def slot_paths(shape: Shape) -> Iterator[tuple[str, ...]]:
     """For each slot in turn, the names of the fields that lead to it."""
     if isinstance(shape, Placeholder):
         yield ()
-    elif isinstance(shape, Term):
+    elif isinstance(shape, Compound):
         for name, part in shape.arguments:
             yield from ((name, *path) for path in slot_paths(part))
 
 
 def bind(shape: Shape, value: Value, bound: list[tuple[str, Value]]) -> bool:
     """Whether a value has this shape. Adds what each of its slots stands for to `bound`."""
-    if isinstance(shape, Term):
+    if isinstance(shape, Compound):
         return (
             isinstance(value, Record)
             and value.type == shape.head
@@ -155,4 +155,4 @@ def _read_term(rhs: Sequence[str], at: int) -> tuple[Shape, int]:
         name = unescape(rhs[at + 1]) if named else f"arg{len(arguments) + 1}"
         shape, at = _read_term(rhs, at + (3 if named else 1))
         arguments.append((name, shape))
-    return Term(unescape(head), tuple(arguments)), at + 1
+    return Compound(unescape(head), tuple(arguments)), at + 1

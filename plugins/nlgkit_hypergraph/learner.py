@@ -54,7 +54,7 @@ _MOST_REORDERED = 14
 _CACHED_RECORDS = 1 << 14
 
 
-class Candidate(NamedTuple):
+class ScoredPieces(NamedTuple):
     pieces: Sequence[Piece]
     score: float
 
@@ -107,7 +107,7 @@ class HypergraphEngine(Engine):
         records: Sequence[Record],
         n: int,
         reweigh: Callable[[InputGrammar], InputGrammar] | None = None,
-    ) -> list[Candidate]:
+    ) -> list[ScoredPieces]:
         """Up to `n` derivations of distinct texts, best first."""
         check_input(records)
         self.phrasing.require_names(records)
@@ -120,7 +120,7 @@ class HypergraphEngine(Engine):
         return next(filter(None, (self._decode(forest, pieces, n) for forest, pieces in forests)))
 
     def write(
-        self, records: Sequence[Record], derivations: Sequence[Candidate], n: int
+        self, records: Sequence[Record], derivations: Sequence[ScoredPieces], n: int
     ) -> list[Generation]:
         """The first `n` distinct texts. Those that repeat a trigram come last."""
         fluent: dict[str, Generation] = {}
@@ -144,13 +144,13 @@ class HypergraphEngine(Engine):
     def describe(self) -> list[Section]:
         return self.phrasing.wording.describe()
 
-    def _decode(self, forest: Forest, pieces: Sequence[Piece], n: int) -> list[Candidate]:
+    def _decode(self, forest: Forest, pieces: Sequence[Piece], n: int) -> list[ScoredPieces]:
         options, labels = self.options, forest.labels
         # With one hypothesis a node there is nothing for a language model to choose from.
         lm = self.phrasing.lm if options.k > 1 else None
         found = self.decoder.decode(forest, n, lm=lm, lm_weight=options.lm_weight, beam=options.k)
         return [
-            Candidate([pieces[labels[e]] for e in each.edges if labels[e] >= 0], each.score)
+            ScoredPieces([pieces[labels[e]] for e in each.edges if labels[e] >= 0], each.score)
             for each in found
         ]
 

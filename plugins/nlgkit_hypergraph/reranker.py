@@ -25,7 +25,7 @@ from nlgkit.errors import CannotSayError
 from nlgkit_align.generator import AlignedLearner, Phrasing, words_of
 from nlgkit_align.pieces import Cut
 from nlgkit_hypergraph.features import features, gains, reweigh, weigh
-from nlgkit_hypergraph.learner import Candidate, HypergraphEngine
+from nlgkit_hypergraph.learner import HypergraphEngine, ScoredPieces
 from nlgkit_hypergraph.options import Options
 
 _RATE = 0.1
@@ -59,7 +59,7 @@ class RerankedEngine(Engine):
     def realise(self, records: Sequence[Record], n: int = 1) -> list[Generation]:
         traits = self.generator.phrasing.wording.traits
 
-        def score(each: Candidate) -> float:
+        def score(each: ScoredPieces) -> float:
             return each.score + weigh(self.weights, features(records, each.pieces, traits).whole)
 
         local = partial(reweigh, self.weights, traits, records)

@@ -37,7 +37,7 @@ _BEFORE_NOUN = ("determiner", "possessive", "preposition", "of", "modifier")
 _BEAM = 9.0
 
 
-class Context(NamedTuple):
+class ClauseState(NamedTuple):
     # The last state. "modifier" is an adjective that awaits its noun, and "final" the verb that
     # ends a German or Dutch subordinate clause.
     last: str = "start"
@@ -65,12 +65,12 @@ class Context(NamedTuple):
         }
         return [row for row, applies in active.items() if applies]
 
-    def after(self, state: str, verb_final: bool) -> Context:
+    def after(self, state: str, verb_final: bool) -> ClauseState:
         tag = TAGS[state]
         if state in ("mark", "negation", "adverb"):
             return self._replace(adverb=self.adverb or state == "adverb")
         if state in ("colon", "stop"):
-            return Context()
+            return ClauseState()
         last, clause, verb, owed = state, self.clause, self.verb, self.owed
         if tag == "verb":
             clause = state if state in _AUXILIARIES else "full"
@@ -94,10 +94,10 @@ class Context(NamedTuple):
             clause = "begun"
         elif clause in ("be", "have") and tag in ("noun", "number") and not verb_final:
             clause = "full"
-        return Context(last, clause, verb, owed)
+        return ClauseState(last, clause, verb, owed)
 
 
-class Grammar:
+class ClauseGrammar:
     """Each line of costs is `rows: cost, states cost, ...`. A later cost replaces an earlier one.
 
     A cost without states is that of every state. A tag in capitals stands for all its states.
@@ -117,10 +117,10 @@ class Grammar:
     def best(self, sentence: Sequence[Readings], beam: float = _BEAM) -> list[str]:
         """One reading for each word."""
         # A path is its cost and its readings, as a linked list from the last to the first.
-        paths: dict[Context, tuple[float, Any]] = {Context(): (0.0, None)}
+        paths: dict[ClauseState, tuple[float, Any]] = {ClauseState(): (0.0, None)}
         step, limit = self.step, beam
         for readings in (*sentence, {"stop": 0.0}):
-            extended: dict[Context, tuple[float, Any]] = {}
+            extended: dict[ClauseState, tuple[float, Any]] = {}
             least = float("inf")
             for context, (so_far, path) in paths.items():
                 if so_far > limit:
@@ -133,17 +133,17 @@ class Grammar:
                         if cost < least:
                             least = cost
             paths, limit = extended, least + beam
-        chosen, path = [], paths[Context()][1][1]
+        chosen, path = [], paths[ClauseState()][1][1]
         while path:
             reading, path = path
             chosen.append(reading)
         return chosen[::-1]
 
-    def _step(self, context: Context, reading: str) -> tuple[float, Context]:
+    def _step(self, context: ClauseState, reading: str) -> tuple[float, ClauseState]:
         cost = 0.0
         for state in reading.split("+"):
             # A full stop and the sentence's end are one stop.
-            if state != "mark" and (state != "stop" or context != Context()):
+            if state != "mark" and (state != "stop" or context != ClauseState()):
                 cost += sum(self._costs.get(row, {}).get(state, 0) for row in context.rows())
             context = context.after(state, "final" in self._costs)
         return cost, context

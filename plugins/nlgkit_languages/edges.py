@@ -21,8 +21,8 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-class Edge(NamedTuple):
-    """The end of a text: "It is a <b>" is `Edge("It is ", "a", " <b>")`."""
+class TextEnd(NamedTuple):
+    """The end of a text: "It is a <b>" is `TextEnd("It is ", "a", " <b>")`."""
 
     before: str
     word: str
@@ -39,7 +39,7 @@ class Edge(NamedTuple):
         return self.before + word + (" " + gap if gap == self.gap else self.gap)
 
 
-def last_word(left: str, among: frozenset[str]) -> Edge | None:
+def last_word(left: str, among: frozenset[str]) -> TextEnd | None:
     """The text's last word, if it is among these and only a space and markup follow it."""
     stem = left.rstrip(_OPENERS)
     while stem.endswith(">") and _TAG.fullmatch(stem, start := max(stem.rfind("<"), 0)):
@@ -56,7 +56,7 @@ def last_word(left: str, among: frozenset[str]) -> Edge | None:
     # Not the end of "n/a", "5a" or "prenez-le".
     if start and (stem[start - 1].isalnum() or stem[start - 1] in "-/&.@#"):
         return None
-    return Edge(stem[:start], word, gap)
+    return TextEnd(stem[:start], word, gap)
 
 
 def split_markup(right: str) -> tuple[str, str]:
@@ -83,7 +83,7 @@ def starts_sentence(before: str) -> bool:
     return not stem or stem[-1] in ".!?:…\n\t>•-–—#|" or before.endswith(('"', "“"))
 
 
-def one_article(edge: Edge, right: str) -> tuple[str, str]:
+def one_article(edge: TextEnd, right: str) -> tuple[str, str]:
     """Drops a name's own article after the same word: "the " and "The Otter" give "the Otter"."""
     markup, rest = split_markup(right)
     first, _, name = rest.partition(" ")

@@ -9,7 +9,7 @@ from typing import cast
 from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import (
-    Edge,
+    TextEnd,
     last_word,
     occurrences,
     one_article,
@@ -247,7 +247,7 @@ def _contracted(left: str) -> str:
     return left
 
 
-def _after_possessive(edge: Edge, right: str) -> tuple[str, str]:
+def _after_possessive(edge: TextEnd, right: str) -> tuple[str, str]:
     """Thus "sa " and "une école" give "son école"."""
     # "Son" and "ton" are nouns too: "le son de la cloche".
     if (article := _ANY_ARTICLE.match(right)) and not (right[0] == "d" and edge.word[-1] == "n"):
@@ -257,7 +257,7 @@ def _after_possessive(edge: Edge, right: str) -> tuple[str, str]:
     return "".join(edge), right
 
 
-def _before_article(edge: Edge, markup: str, article: str, name: str) -> tuple[str, str]:
+def _before_article(edge: TextEnd, markup: str, article: str, name: str) -> tuple[str, str]:
     """Joins a text to a value that has an article of its own, such as "Le Mans"."""
     word, own = plain(edge.word), plain(article).strip()
     left, right = "".join(edge), markup + article + name

@@ -19,7 +19,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from nlgkit import Sense
-from nlgkit_languages.clauses import TAGS, Grammar, Readings, tag_of
+from nlgkit_languages.clauses import TAGS, ClauseGrammar, Readings, tag_of
 from nlgkit_languages.inflection import Inflect, Lemma
 from nlgkit_languages.lexicon import Lexicon
 
@@ -100,8 +100,8 @@ class Vocabulary:
         return tuple(self._sections["prefix"].split())
 
     @cached_property
-    def grammar(self) -> Grammar:
-        return Grammar(filter(None, self._sections["costs"].splitlines()))
+    def grammar(self) -> ClauseGrammar:
+        return ClauseGrammar(filter(None, self._sections["costs"].splitlines()))
 
     def _derived(self, word: str) -> Readings:
         """The readings of a listed verb's form with a prefix or an enclitic: "abgeholt"."""

@@ -29,7 +29,7 @@ from nlgkit_phrasebook.writing import write
 if TYPE_CHECKING:
     from nlgkit_phrasebook.parsing.parser import BookParser
     from nlgkit_phrasebook.proofreading.index import Index
-    from nlgkit_phrasebook.proofreading.reading import Reading
+    from nlgkit_phrasebook.proofreading.reading import TextReading
     from nlgkit_phrasebook.proofreading.values import Finder
 
 Texts = dict[str, dict[Slot, str | None]]
@@ -108,7 +108,7 @@ class BookEngine(Engine):
         return type(self)(book, language, self.options)
 
     def describe(self) -> list[Section]:
-        from nlgkit_phrasebook.report import describe_book
+        from nlgkit_phrasebook.describing import describe_book
 
         return describe_book(self.book)
 
@@ -181,10 +181,10 @@ class RowEngine(BookEngine):
             verdict if verdict.ok or not self._writes(records, text, reading.given) else Verdict()
         )
 
-    def reading(self, records: Sequence[Record], text: str) -> Reading:
-        from nlgkit_phrasebook.proofreading.reading import Reading
+    def reading(self, records: Sequence[Record], text: str) -> TextReading:
+        from nlgkit_phrasebook.proofreading.reading import TextReading
 
-        return Reading(self, *self._proofreading, records, text)
+        return TextReading(self, *self._proofreading, records, text)
 
     def _writes(self, records: Sequence[Record], text: str, given: Given) -> bool:
         if not self.check_plan(Plan((), 0), text, given).ok:

@@ -57,7 +57,9 @@ class Filler:
         # The language may inflect a text where it stands, and the check must know it then.
         forms = self._lexicon.language.forms
         inflected = [each for text in set(texts.values()) if text for each in forms(text)]
-        return texts | {Slot(name, ("inflected", each)): each for each in inflected}
+        for each in inflected:
+            texts[Slot(name, ("inflected", each))] = each
+        return texts
 
     def _writer(self, slot: Slot) -> Writer:
         format, column = self._book.format_of(slot), self._book.columns[slot.name]

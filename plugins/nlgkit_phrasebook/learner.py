@@ -37,8 +37,8 @@ class PhrasebookLearner(Learner[Options]):
     def train(self, dataset: Dataset, options: Options, context: Context) -> Training:
         from nlgkit_phrasebook.engine import RowEngine
         from nlgkit_phrasebook.learning.languages import choose_language
+        from nlgkit_phrasebook.learning.studying import study
         from nlgkit_phrasebook.learning.training import learn_book
-        from nlgkit_phrasebook.proofreading.studying import study
         from nlgkit_phrasebook.report import training_report
 
         examples = [each for each in dataset.examples if each.records and each.text.strip()]
@@ -70,7 +70,7 @@ class PhrasebookLearner(Learner[Options]):
         if "lines" in state:
             book = read_book(state["lines"])
         elif schema.scope is Scope.SOME:
-            from nlgkit_phrasebook.selection.migration import migrate
+            from nlgkit_phrasebook.migration.selection import migrate
 
             return self.load(migrate(state, schema), schema, options, registry)
         else:

@@ -1,40 +1,18 @@
-"""What `train` and `inspect` show of a book."""
+"""What `train` shows of a book."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from nlgkit import Section
-from nlgkit_phrasebook.book import Book, Column
+from nlgkit_phrasebook.describing import show_duty
 from nlgkit_phrasebook.rows import TYPE
-from nlgkit_phrasebook.syntax import shared_choices, show_condition, show_phrase
+from nlgkit_phrasebook.syntax import show_phrase
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.learning.training import Learned
 
 _SHOWN, _FEW_ROWS = 30, 25
-
-
-def describe_book(book: Book) -> list[Section]:
-    columns = [
-        (each.name, _duty(each), book.computed.get(each.name, ""), " | ".join(each.format))
-        for each in book.columns.values()
-    ]
-    named = shared_choices([each.phrase for each in book.templates])
-    cheapest = set(sorted(book.templates, key=lambda each: each.cost or 0)[:_SHOWN])
-    sentences = [(show_phrase(t.phrase, named),) for t in book.templates if t in cheapest]
-    title = (
-        f"{len(sentences)} of {len(book.templates):,} sentences (`nlgkit phrases export` has all)"
-    )
-    return [
-        Section("Columns", ("column", "said", "computed as", "format"), columns),
-        Section(title, ("template",), sentences),
-    ]
-
-
-def _duty(column: Column) -> str:
-    conditions = " and ".join(map(show_condition, column.conditions))
-    return column.duty + (conditions and f" if {conditions}")
 
 
 def training_report(learned: Learned, examples: int) -> list[Section]:
@@ -50,7 +28,7 @@ def training_report(learned: Learned, examples: int) -> list[Section]:
     if learned.used < _FEW_ROWS:
         notes.append("More rows would help: wording must recur to be reused.")
     columns = [
-        (name, f"{rate:.0%}", _duty(book.columns[name]), book.computed.get(name, ""))
+        (name, f"{rate:.0%}", show_duty(book.columns[name]), book.computed.get(name, ""))
         for name, rate in learned.rates.items()
         if rate
     ]

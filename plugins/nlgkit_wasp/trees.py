@@ -11,10 +11,10 @@ from nlgkit import Grammar, Record
 from nlgkit.data import (
     NONTERMINAL,
     WILDCARDS,
+    Compound,
     Derivation,
     Placeholder,
     Production,
-    Term,
     is_slot,
     shape_of,
     slot_paths,
@@ -186,14 +186,14 @@ def show(fragment: Fragment) -> str:
 def _is_value(production: Production) -> bool:
     """A field with no value, as in `request(colour)`, is part of its predicate instead."""
     shape = shape_of(production.rhs)
-    return not isinstance(shape, Term | Placeholder) and bool(spell(shape))
+    return not isinstance(shape, Compound | Placeholder) and bool(spell(shape))
 
 
 def _concept(production: Production) -> str:
     if any(map(is_slot, production.rhs)):
         return " ".join(NONTERMINAL if is_slot(s) else s for s in production.rhs)
     shape = shape_of(production.rhs)
-    text = " ".join(production.rhs) if isinstance(shape, Term | Placeholder) else spell(shape)
+    text = " ".join(production.rhs) if isinstance(shape, Compound | Placeholder) else spell(shape)
     return constant(production.lhs, text)
 
 
@@ -224,7 +224,7 @@ def _nodes(
     for symbol, names in zip(signature[1], slot_paths(shape), strict=True):
         children.append(at + 1 + len(below))
         inner = (*path, *names)
-        place = " ".join([shape.head, *names]) if isinstance(shape, Term) else role
+        place = " ".join([shape.head, *names]) if isinstance(shape, Compound) else role
         if is_wildcard(symbol):
             below.append(_constant_node(constant(symbol, derivation.literal or ""), inner, place))
         else:

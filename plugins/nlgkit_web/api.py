@@ -68,12 +68,12 @@ class Generated(Worded):
     variants: list[Worded] = Field(description="The other texts, best first.")
 
 
-class Outcome(Worded):
+class BatchResult(Worded):
     problem: str | None = Field(description="Why `text` is empty, if it is.")
 
 
 class Batch(BaseModel):
-    results: list[Outcome]
+    results: list[BatchResult]
 
 
 class Parsed(BaseModel):
@@ -81,7 +81,7 @@ class Parsed(BaseModel):
     notation: str
 
 
-class Period(Outcome):
+class Period(BatchResult):
     name: str
     date: str
     place: str

@@ -14,7 +14,7 @@ from nlgkit_phrasebook.engine import RowEngine
 from nlgkit_phrasebook.planning import Plan, Sentence
 from nlgkit_phrasebook.proofreading.codes import weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.words import Text, Word
 from nlgkit_phrasebook.syntax import show_condition
 
@@ -78,16 +78,16 @@ class Vetter:
         doubt = f"no example that it fits has {', '.join(doubted)}" if doubted else ""
         return Finding(next(iter(faults), ""), doubt)
 
-    def _sentences(self, template: Template, reading: Reading) -> list[str]:
+    def _sentences(self, template: Template, reading: TextReading) -> list[str]:
         planner, given = self._engine.planner, reading.given
         forms = planner.forms(planner.compile(template.phrase), given.situation, _MOST_FORMS)
         plans = (Plan((Sentence(form, 0),), 0) for form in forms[:_MOST_FORMS])
         return list(dict.fromkeys(self._engine.write(each, given).text for each in plans))
 
-    def _outcome(self, feature: Feature, reading: Reading) -> str:
+    def _outcome(self, feature: Feature, reading: TextReading) -> str:
         return feature.read(reading.row, self._engine.lexicon)
 
-    def _uses(self, reading: Reading) -> dict[_Use, Word]:
+    def _uses(self, reading: TextReading) -> dict[_Use, Word]:
         """Each word with the tests that it may depend on: of codes, and of its clause's numbers."""
         row, words, uses = reading.row, reading.text.words, {}
         numbers = [n for n, v in row.items() if isinstance(v, Number) and n not in reading.operands]
@@ -106,7 +106,7 @@ class Vetter:
                     uses[_Use(word.key, word.clause in negated, before, feature)] = word
         return uses
 
-    def _misused(self, template: Template, new: Reading) -> Iterator[str]:
+    def _misused(self, template: Template, new: TextReading) -> Iterator[str]:
         says = {name for each in template.phrase.walk() for name in each.says}
         for use, word in self._uses(new).items():
             seen, feature = self._seen.get(use, ()), use.feature
@@ -127,7 +127,7 @@ class Vetter:
                     f"line has it where {show_condition(found)}."
                 )
 
-    def _swapped(self, new: Reading) -> Iterator[str]:
+    def _swapped(self, new: TextReading) -> Iterator[str]:
         """`from {to} to {from}`: each of two words introduces the other's value."""
         for (a, first), (b, second) in permutations(sorted(_introduced(new)), 2):
             crossed = min(self._introduced[a, second], self._introduced[b, first])
@@ -135,7 +135,7 @@ class Vetter:
                 yield f"The examples have {{{first}}} and {{{second}}} in each other's places."
 
     def _fixed_facts(
-        self, template: Template, pairs: Sequence[tuple[Reading, Reading]]
+        self, template: Template, pairs: Sequence[tuple[TextReading, TextReading]]
     ) -> Iterator[str]:
         """A number, or some row's name, as wording that most of the examples do not have."""
         columns = self._engine.book.columns.values()
@@ -156,7 +156,7 @@ class Vetter:
                 yield f"{word.text!r} is fixed wording, and most examples that it fits lack it."
 
     def _unseen_figures(
-        self, template: Template, pairs: Sequence[tuple[Reading, Reading]]
+        self, template: Template, pairs: Sequence[tuple[TextReading, TextReading]]
     ) -> Iterator[str]:
         for name in {slot.name for slot in template.phrase.slots()} & {*self._engine.book.computed}:
             tried = {own for own, new in pairs if name in new.mentions}
@@ -177,7 +177,7 @@ class Vetter:
                     yield from Text(part, self._engine.language).words
 
 
-def _as_told(feature: Feature, reading: Reading) -> tuple[str, bool] | None:
+def _as_told(feature: Feature, reading: TextReading) -> tuple[str, bool] | None:
     """The word before the first of two numbers, and whether that number is the larger.
 
     "led 45-38" is told alike whichever side led.
@@ -189,7 +189,7 @@ def _as_told(feature: Feature, reading: Reading) -> tuple[str, bool] | None:
     return (reading.text.keys[at - 1], order == ">") if at and order != "=" else None
 
 
-def _introduced(reading: Reading) -> set[tuple[str, str]]:
+def _introduced(reading: TextReading) -> set[tuple[str, str]]:
     """Each mentioned column, after the word that stands before it."""
     words = reading.text.words
     return {
@@ -200,7 +200,7 @@ def _introduced(reading: Reading) -> set[tuple[str, str]]:
     }
 
 
-def _doubled_unit(new: Reading) -> Iterator[str]:
+def _doubled_unit(new: TextReading) -> Iterator[str]:
     """`{weight} g`, where the column's format writes the "g"."""
     words = new.text.words
     for name, spans in new.mentions.items():

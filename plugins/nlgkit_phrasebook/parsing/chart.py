@@ -12,9 +12,9 @@ from typing import TypeAlias
 from nlgkit.records import Value
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook import settings
-from nlgkit_phrasebook.formats.reading import TOKEN, ValueReader, flat
 from nlgkit_phrasebook.meaning import Copied, Finding
-from nlgkit_phrasebook.parsing.grammar import Grammar, Hole, Node, Series, Word, stem
+from nlgkit_phrasebook.parsing.grammar import BookGrammar, Hole, Node, Series, Word, stem
+from nlgkit_phrasebook.parsing.value_reading import TOKEN, ValueReader, flat
 
 # A reading so far: its cost, the weight of the text that the book knew, and what it has found.
 Reading: TypeAlias = tuple[float, float, tuple[Finding, ...]]
@@ -46,7 +46,7 @@ class Aligner(ABC):
 
     is_exact: bool
 
-    def __init__(self, grammar: Grammar, text: str) -> None:
+    def __init__(self, grammar: BookGrammar, text: str) -> None:
         self._grammar, self._text = grammar, text
         self._flat = flat(text)
         self._offsets = [at for at, letter in enumerate(text) if not letter.isspace()]

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook import settings
-from nlgkit_phrasebook.formats.reading import flat
 from nlgkit_phrasebook.meaning import Copied
 from nlgkit_phrasebook.parsing.chart import Aligner, Chart, Reading, cost_of, keep, plus
 from nlgkit_phrasebook.parsing.grammar import Node, Word
+from nlgkit_phrasebook.parsing.value_reading import flat
 
 
 class Exact(Aligner):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from nlgkit_phrasebook import settings
 from nlgkit_phrasebook.book import Book, Choice, Column, Part, Phrase, Slot
 from nlgkit_phrasebook.formats.filters import arguments, read_filters
-from nlgkit_phrasebook.formats.reading import TOKEN, ValueReader, flat
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.meaning import Meanings
+from nlgkit_phrasebook.parsing.value_reading import TOKEN, ValueReader, flat
 from nlgkit_phrasebook.rows import TYPE
 
 _MARKUP = re.compile(r"<[^<>]*>|[\s*_]")
@@ -54,7 +54,7 @@ class Node(NamedTuple):
     rarity: float = 0
 
 
-class Grammar:
+class BookGrammar:
     def __init__(self, book: Book, lexicon: Lexicon) -> None:
         self.book, self.lexicon, self.meanings = book, lexicon, Meanings(book, lexicon)
         language = lexicon.language

@@ -10,13 +10,13 @@ from itertools import accumulate, pairwise
 from nlgkit_phrasebook import settings
 from nlgkit_phrasebook.meaning import Copied, Finding
 from nlgkit_phrasebook.parsing.chart import Aligner, Chart, Reading, cost_of, keep, plus
-from nlgkit_phrasebook.parsing.grammar import Grammar, Node, Word, stem
+from nlgkit_phrasebook.parsing.grammar import BookGrammar, Node, Word, stem
 
 
 class Near(Aligner):
     is_exact = False
 
-    def __init__(self, grammar: Grammar, text: str) -> None:
+    def __init__(self, grammar: BookGrammar, text: str) -> None:
         super().__init__(grammar, text)
         self._sums = [0, *accumulate(self._weights)]
         self._tokens: dict[str, list[int]] = defaultdict(list)

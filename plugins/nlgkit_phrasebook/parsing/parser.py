@@ -5,18 +5,18 @@ from __future__ import annotations
 from nlgkit.records import Record
 from nlgkit_phrasebook import settings
 from nlgkit_phrasebook.book import Book
-from nlgkit_phrasebook.formats.reading import TOKEN, flat
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.parsing.chart import Reading
 from nlgkit_phrasebook.parsing.exact import Exact
-from nlgkit_phrasebook.parsing.grammar import Grammar
+from nlgkit_phrasebook.parsing.grammar import BookGrammar
 from nlgkit_phrasebook.parsing.near import Near
 from nlgkit_phrasebook.parsing.spotting import Spotter, can_spot
+from nlgkit_phrasebook.parsing.value_reading import TOKEN, flat
 
 
 class BookParser:
     def __init__(self, book: Book, lexicon: Lexicon) -> None:
-        self._grammar = Grammar(book, lexicon)
+        self._grammar = BookGrammar(book, lexicon)
         self._spotter = Spotter(book, lexicon) if can_spot(book) else None
 
     def parse(self, text: str) -> tuple[Record, ...]:

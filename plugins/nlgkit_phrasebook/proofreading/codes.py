@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from nlgkit_phrasebook.proofreading.cues import SAYS, Cues
 from nlgkit_phrasebook.proofreading.index import Wording
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.words import Word
 from nlgkit_phrasebook.usage import Cue
 
@@ -22,7 +22,7 @@ class Evidence(NamedTuple):
     against: Sequence[str] = ()
 
 
-def weigh(name: str, reading: Reading, cues: Cues) -> Evidence:
+def weigh(name: str, reading: TextReading, cues: Cues) -> Evidence:
     """By the book's own wording and, where it was learned, by the examples' cues."""
     if name in reading.mentions:
         return Evidence(True)
@@ -59,7 +59,7 @@ def _rules_out(cue: Cue, label: str) -> bool:
     return label not in cue.labels if cue.labels else not label
 
 
-def _by_book(name: str, reading: Reading) -> Evidence:
+def _by_book(name: str, reading: TextReading) -> Evidence:
     index, found = reading.index, _signed(reading.rest)
     wordings = index.wordings.get(name, set())
     true = {each for each in wordings if name in reading.row and reading.hold(each.conditions)}

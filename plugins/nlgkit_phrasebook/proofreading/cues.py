@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from nlgkit import Language
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.words import Text
 from nlgkit_phrasebook.usage import Cue, Usage
 
@@ -16,12 +16,12 @@ Cues: TypeAlias = dict[str, list[tuple[Cue, range]]]
 SAYS = 4.0
 
 
-def terms_of(reading: Reading) -> dict[str, range]:
+def terms_of(reading: TextReading) -> dict[str, range]:
     copied = {at for at, names in reading.covered.items() if {*names} - reading.index.categories}
     return find_terms(reading.text, copied, reading.engine.language)
 
 
-def cues_in(reading: Reading) -> Cues:
+def cues_in(reading: TextReading) -> Cues:
     found = find_cues(terms_of(reading), reading.index.usage)
     return {name: own for name, own in found.items() if name in reading.book.columns}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from nlgkit.records import Number
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.values import is_amount, items_of
 from nlgkit_phrasebook.proofreading.words import Word
 
@@ -13,7 +13,7 @@ _MOST_OPERANDS = 40
 _TELLING_DIGITS = 3
 
 
-def unbacked_numbers(reading: Reading) -> Iterator[str]:
+def unbacked_numbers(reading: TextReading) -> Iterator[str]:
     usage = reading.index.usage
     for word in _spare(reading):
         is_telling = (
@@ -23,12 +23,12 @@ def unbacked_numbers(reading: Reading) -> Iterator[str]:
             yield word.text
 
 
-def worked_out(reading: Reading) -> set[tuple[str, str]]:
+def worked_out(reading: TextReading) -> set[tuple[str, str]]:
     """The pairs of columns that may have given a figure of the text."""
     return {pair for word in _spare(reading, False) for pair in _sources(word, reading)}
 
 
-def _spare(reading: Reading, fixed: bool = True) -> Iterator[Word]:
+def _spare(reading: TextReading, fixed: bool = True) -> Iterator[Word]:
     """Digits that are no value, no part of one, no count of a list and no fixed wording."""
     counts = [len(each) for each in reading.row.values() if isinstance(each, tuple)]
     for at, word in enumerate(reading.text.words):
@@ -41,7 +41,7 @@ def _spare(reading: Reading, fixed: bool = True) -> Iterator[Word]:
             yield word
 
 
-def _sources(word: Word, reading: Reading) -> Iterator[tuple[str, str]]:
+def _sources(word: Word, reading: TextReading) -> Iterator[tuple[str, str]]:
     """The pairs of numbers whose sum, difference or percent change a word gives."""
     numbers = [
         (name, each.value)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 
 
-def unbacked_words(reading: Reading) -> Iterator[str]:
+def unbacked_words(reading: TextReading) -> Iterator[str]:
     """Other rows' values, new names, and new words that may stand for an empty column's value."""
     if not (unknown := set(reading.unknown)):
         return
@@ -38,7 +38,7 @@ def _runs(places: Iterable[int]) -> Iterator[range]:
         yield range(own[0], own[-1] + 1)
 
 
-def claims(reading: Reading) -> Iterator[str]:
+def claims(reading: TextReading) -> Iterator[str]:
     """Sentences with no value in them, and mostly words that neither book nor examples have."""
     numbered = enumerate(reading.text.words if reading.unknown else ())
     for _, own in groupby(numbered, key=lambda pair: pair[1].sentence):
@@ -50,7 +50,7 @@ def claims(reading: Reading) -> Iterator[str]:
             yield " ".join(each.text for each in words)
 
 
-def misplaced(reading: Reading) -> tuple[list[str], list[str]]:
+def misplaced(reading: TextReading) -> tuple[list[str], list[str]]:
     """The words, and the values, that stand where the examples have only other columns' values."""
     words, values = [], []
     columns, signposts = reading.book.columns, reading.index.usage.signposts

@@ -25,7 +25,7 @@ _RANGE = 6
 _COPIED = "(copied)"
 
 
-class Reading:
+class TextReading:
     def __init__(
         self, engine: RowEngine, index: Index, finder: Finder, records: Sequence[Record], text: str
     ) -> None:

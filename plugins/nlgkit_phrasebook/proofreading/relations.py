@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from nlgkit.records import Number
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.words import Word
 
 
-def false_signs(reading: Reading) -> Iterator[str]:
+def false_signs(reading: TextReading) -> Iterator[str]:
     """A positive number with a minus, or a negative one that lost the minus that the book keeps."""
     for name, spans in reading.mentions.items():
         if isinstance(value := reading.row[name], Number):
@@ -20,7 +20,7 @@ def false_signs(reading: Reading) -> Iterator[str]:
                 yield fault
 
 
-def false_words(reading: Reading) -> Iterator[Word]:
+def false_words(reading: TextReading) -> Iterator[Word]:
     """Words that the book keeps for another order or sign of the values beside them."""
     for word in reading.rest:
         if relations := reading.index.relations.get(word.key):

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from nlgkit.records import Field, Record
 from nlgkit_phrasebook.proofreading.index import WINDOW, contexts, slot_key
-from nlgkit_phrasebook.proofreading.reading import Mentions, Reading
+from nlgkit_phrasebook.proofreading.reading import Mentions, TextReading
 from nlgkit_phrasebook.proofreading.values import items_of
 from nlgkit_phrasebook.rows import Place, label_of
 
@@ -17,7 +17,7 @@ _UNTRUE, _MARGIN = 0.5, 1.5
 _MOST_PAIRS = 300
 
 
-def swaps(reading: Reading) -> Iterator[str]:
+def swaps(reading: TextReading) -> Iterator[str]:
     columns, row = reading.book.columns, reading.row
     names = [n for n in reading.mentions if n in columns and n not in reading.book.computed]
     pairs = [
@@ -39,7 +39,7 @@ def swaps(reading: Reading) -> Iterator[str]:
     )
 
 
-def _could_hold(name: str, other: str, reading: Reading) -> bool:
+def _could_hold(name: str, other: str, reading: TextReading) -> bool:
     """Whether a column could have another's value."""
     kind, its = (reading.book.columns[each].kind for each in (name, other))
     labels = [label_of(each) for each in items_of(reading.row[other])]
@@ -54,7 +54,7 @@ def _could_hold(name: str, other: str, reading: Reading) -> bool:
     return "date" not in (kind, its) and all(map(str.isdecimal, labels))
 
 
-def _swapped(reading: Reading, a: str, b: str) -> list[Record]:
+def _swapped(reading: TextReading, a: str, b: str) -> list[Record]:
     places, row = reading.given.places, reading.row
     values = {places[a][0]: row[b], places[b][0]: row[a]}
     records = []
@@ -64,7 +64,7 @@ def _swapped(reading: Reading, a: str, b: str) -> list[Record]:
     return records
 
 
-def _fit(reading: Reading, mentions: Mentions, failed: int) -> float:
+def _fit(reading: TextReading, mentions: Mentions, failed: int) -> float:
     known, fit = reading.index.contexts, 0.0
     for places in _delexicalised(reading, mentions):
         for at, keys in enumerate(places):
@@ -76,7 +76,7 @@ def _fit(reading: Reading, mentions: Mentions, failed: int) -> float:
     return fit
 
 
-def _delexicalised(reading: Reading, mentions: Mentions) -> list[list[set[str]]]:
+def _delexicalised(reading: TextReading, mentions: Mentions) -> list[list[set[str]]]:
     """Each sentence's places: a word, or the slots whose value stands there."""
     slots: dict[int, set[str]] = defaultdict(set)
     for name, spans in mentions.items():

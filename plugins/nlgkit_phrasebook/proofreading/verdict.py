@@ -8,7 +8,7 @@ from nlgkit_phrasebook.proofreading.codes import weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in
 from nlgkit_phrasebook.proofreading.figures import unbacked_numbers
 from nlgkit_phrasebook.proofreading.names import claims, misplaced, unbacked_words
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
 from nlgkit_phrasebook.proofreading.swaps import swaps
 from nlgkit_phrasebook.proofreading.values import items_of
@@ -18,7 +18,7 @@ from nlgkit_phrasebook.rows import TYPE
 _MEMBER_GAP = 7
 
 
-def judge(reading: Reading) -> Verdict:
+def judge(reading: TextReading) -> Verdict:
     book, row, operands = reading.book, reading.row, reading.operands
     cues = cues_in(reading)
     evidence = {name: weigh(name, reading, cues) for name in book.columns}
@@ -40,7 +40,7 @@ def judge(reading: Reading) -> Verdict:
     return Verdict(*(tuple(dict.fromkeys(each)) for each in (missing, unbacked, contradicted)))
 
 
-def _is_complete(name: str, reading: Reading) -> bool:
+def _is_complete(name: str, reading: TextReading) -> bool:
     """A list that is mentioned must have all its items, in any order."""
     value = reading.row[name]
     if not (isinstance(value, tuple) and name in reading.mentions):
@@ -49,7 +49,7 @@ def _is_complete(name: str, reading: Reading) -> bool:
     return is_whole or all(_has_member(each, reading) for each in value)
 
 
-def _has_member(member: Value, reading: Reading) -> bool:
+def _has_member(member: Value, reading: TextReading) -> bool:
     parts = [(each, reading.finder.find_value(reading.text, each)) for each in items_of(member)]
     # "A mug" is one mug.
     found = [spans for each, spans in parts if spans or spell(each) != "1"]
@@ -60,7 +60,7 @@ def _has_member(member: Value, reading: Reading) -> bool:
     )
 
 
-def _may_be_worded(name: str, reading: Reading) -> bool:
+def _may_be_worded(name: str, reading: TextReading) -> bool:
     """Whether a value that was not found may be said in words that the examples did not teach."""
     usage, label = reading.index.usage, reading.label(name)
     if not usage.words or not reading.may_be_worded(name) or name in reading.engine.required:

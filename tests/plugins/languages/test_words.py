@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlgkit_languages.clauses import TAGS, Context
+from nlgkit_languages.clauses import TAGS, ClauseState
 from nlgkit_languages.en import English
 
 # Only the words with a /tag are checked. An underscore is a space, and ! presets a tag.
@@ -119,7 +119,7 @@ def test_without_a_beam_the_path_is_the_cheapest(sentence):
     grammar = English.vocabulary.grammar
 
     def cost(path):
-        total, context = sum(each[r] for each, r in zip(sentence, path, strict=True)), Context()
+        total, context = sum(each[r] for each, r in zip(sentence, path, strict=True)), ClauseState()
         for reading in (*path, "stop"):
             step, context = grammar.step(context, reading)
             total += step

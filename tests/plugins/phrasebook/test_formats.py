@@ -11,8 +11,8 @@ from nlgkit import InputError, Number
 from nlgkit.records import plain_value, spell
 from nlgkit_phrasebook.book import Column
 from nlgkit_phrasebook.formats.filters import writer
-from nlgkit_phrasebook.formats.reading import ValueReader
 from nlgkit_phrasebook.lexicon import Lexicon
+from nlgkit_phrasebook.parsing.value_reading import ValueReader
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from nlgkit_phrasebook.proofreading.codes import weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in, terms_of
 from nlgkit_phrasebook.proofreading.figures import worked_out
 from nlgkit_phrasebook.proofreading.index import Index
-from nlgkit_phrasebook.proofreading.reading import Reading
+from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
 from nlgkit_phrasebook.proofreading.values import Finder
 from nlgkit_phrasebook.settings import SUPPORT
@@ -51,9 +51,9 @@ def study(engine: RowEngine, examples: Sequence[Example]) -> Usage:
     examples = sample_evenly(examples, min(most, _MOST_EXAMPLES))
     finder = Finder(engine.lexicon)
 
-    def read(usage: Usage, some: Sequence[Example]) -> list[Reading]:
+    def read(usage: Usage, some: Sequence[Example]) -> list[TextReading]:
         index = Index(evolve(engine.book, usage=usage), engine.checklist, engine.language)
-        return [Reading(engine, index, finder, each.records, each.text) for each in some]
+        return [TextReading(engine, index, finder, each.records, each.text) for each in some]
 
     readings = read(Usage(), examples)
     usage = Usage(
@@ -86,7 +86,7 @@ def _recurring(texts: Iterable[Iterable[str]], share: float = _SLIPS) -> tuple[s
     return tuple(sorted(item for item, count in counts.items() if count > share * len(own)))
 
 
-def _is_closed(name: str, readings: Sequence[Reading]) -> bool:
+def _is_closed(name: str, readings: Sequence[TextReading]) -> bool:
     """The share of values that were seen once is the chance that the next is new (Good-Turing)."""
     if readings[0].book.columns[name].kind not in ("string", "category"):
         return False
@@ -94,12 +94,12 @@ def _is_closed(name: str, readings: Sequence[Reading]) -> bool:
     return [*counts.values()].count(1) + 1 <= _NEW * counts.total()
 
 
-def _objections(reading: Reading) -> Iterator[str]:
+def _objections(reading: TextReading) -> Iterator[str]:
     yield from (each.key for each in false_words(reading))
     yield from false_signs(reading)
 
 
-def _cues(readings: Sequence[Reading]) -> dict[str, Cue]:
+def _cues(readings: Sequence[TextReading]) -> dict[str, Cue]:
     """Each term with the column that explains it best, if any does."""
     everyone = (1 << len(readings)) - 1
     terms = _examples_of(map(terms_of, readings))
@@ -159,7 +159,7 @@ def _examples_of(texts: Iterable[Iterable[str]]) -> dict[str, int]:
     return {each: bits(numbers) for each, numbers in found.items()}
 
 
-def _worded(readings: Sequence[Reading]) -> tuple[_Labels, _Labels]:
+def _worded(readings: Sequence[TextReading]) -> tuple[_Labels, _Labels]:
     """The values whose words are found in several examples, and those whose often are not."""
     worded, unsaid = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     found = defaultdict(list)
@@ -176,7 +176,7 @@ def _worded(readings: Sequence[Reading]) -> tuple[_Labels, _Labels]:
     return {n: (*own,) for n, own in worded.items()}, {n: (*own,) for n, own in unsaid.items()}
 
 
-def _signposts(readings: Sequence[Reading]) -> _Labels:
+def _signposts(readings: Sequence[TextReading]) -> _Labels:
     """The words beside which several examples have a value, and hardly any has anything else."""
     fillers: dict[str, list[list[str]]] = defaultdict(list)
     for each in readings:
