@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from nlgkit import Language
-from nlgkit_phrasebook.learning.alignment.candidates import inflects
+from nlgkit_phrasebook.learning.alignment.words import inflects
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, facts_of
 from nlgkit_phrasebook.settings import STEM_LETTERS

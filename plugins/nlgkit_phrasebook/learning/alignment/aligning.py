@@ -13,13 +13,14 @@ from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Group
 from nlgkit_phrasebook.expressions import quote
 from nlgkit_phrasebook.learning.alignment import computed
-from nlgkit_phrasebook.learning.alignment.candidates import Finder, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Finder
 from nlgkit_phrasebook.learning.alignment.codes import shared_codes
 from nlgkit_phrasebook.learning.alignment.formatting import choose_formats
 from nlgkit_phrasebook.learning.alignment.groups import fold_numbered
 from nlgkit_phrasebook.learning.alignment.lists import find_lists
 from nlgkit_phrasebook.learning.alignment.mentions import Mention, resolve
 from nlgkit_phrasebook.learning.alignment.paraphrases import with_paraphrases
+from nlgkit_phrasebook.learning.alignment.searching import fold
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 

@@ -20,7 +20,7 @@ from nlgkit_phrasebook.expressions import compile_expression, quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.formats.filters import quoted
-from nlgkit_phrasebook.learning.alignment.candidates import Finder, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Finder
 from nlgkit_phrasebook.learning.alignment.mentions import Context, contexts
 from nlgkit_phrasebook.learning.alignment.numerals import (
     DURATION,
@@ -29,6 +29,7 @@ from nlgkit_phrasebook.learning.alignment.numerals import (
     SCALES,
     Numeral,
 )
+from nlgkit_phrasebook.learning.alignment.searching import fold
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import STRONG, SUPPORT
 

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from nlgkit import Language
-from nlgkit_phrasebook.learning.alignment.candidates import INFLECTED, Candidate, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate
 from nlgkit_phrasebook.learning.alignment.mentions import Mention, contexts
+from nlgkit_phrasebook.learning.alignment.searching import fold
+from nlgkit_phrasebook.learning.alignment.words import INFLECTED
 from nlgkit_phrasebook.learning.evidence import bits, confined, members, surprise
 from nlgkit_phrasebook.learning.features import Profile
 from nlgkit_phrasebook.rows import Row, label_of

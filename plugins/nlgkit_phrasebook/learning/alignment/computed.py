@@ -13,7 +13,8 @@ from nlgkit_phrasebook.expressions import compile_expression, numerals_in, quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.alignment.arithmetic import explain_numerals, new_name
-from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
+from nlgkit_phrasebook.learning.alignment.searching import fold
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import SUPPORT
 

@@ -14,8 +14,10 @@ from nlgkit.records import Number, Value, spell
 from nlgkit.text import SENTENCE_ENDS, capitalise
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted
-from nlgkit_phrasebook.learning.alignment.candidates import INFLECTED, Candidate, Finder, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
 from nlgkit_phrasebook.learning.alignment.mentions import Mention
+from nlgkit_phrasebook.learning.alignment.searching import fold
+from nlgkit_phrasebook.learning.alignment.words import INFLECTED
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import SUPPORT
 

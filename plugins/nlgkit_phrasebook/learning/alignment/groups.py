@@ -10,11 +10,12 @@ from typing import NamedTuple
 from nlgkit.records import Record
 from nlgkit_phrasebook.book import Choice, Group, Part, Phrase, Slot
 from nlgkit_phrasebook.conditions import Condition, Feature
-from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder, fold
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
 from nlgkit_phrasebook.learning.alignment.computed import new_name
 from nlgkit_phrasebook.learning.alignment.formatting import choose_formats
 from nlgkit_phrasebook.learning.alignment.lists import list_filter, read_joint
 from nlgkit_phrasebook.learning.alignment.mentions import resolve
+from nlgkit_phrasebook.learning.alignment.searching import fold
 from nlgkit_phrasebook.rows import Row, fold_group, numbered_stem
 from nlgkit_phrasebook.syntax import ordered
 

@@ -12,7 +12,8 @@ from nlgkit import Language
 from nlgkit.records import plain_value, spell
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.filters import quoted
-from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder, fold, occurrences
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
+from nlgkit_phrasebook.learning.alignment.searching import fold, occurrences
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import Row
 

@@ -11,14 +11,10 @@ from typing import NamedTuple
 from nlgkit.records import Number
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
-from nlgkit_phrasebook.learning.alignment.candidates import (
-    AFFIXED,
-    INFLECTED,
-    Candidate,
-    Finder,
-    fold,
-)
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
 from nlgkit_phrasebook.learning.alignment.numerals import PRIOR_ROWS
+from nlgkit_phrasebook.learning.alignment.searching import fold
+from nlgkit_phrasebook.learning.alignment.words import AFFIXED, INFLECTED
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import CURRENCIES, header_words

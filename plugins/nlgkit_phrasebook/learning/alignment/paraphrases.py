@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from nlgkit import Language
 from nlgkit.records import Number, Value, spell
 from nlgkit_phrasebook.formats.dates import as_minutes
-from nlgkit_phrasebook.learning.alignment.candidates import INFLECTED, Candidate, fold, occurrences
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate
+from nlgkit_phrasebook.learning.alignment.searching import fold, occurrences
+from nlgkit_phrasebook.learning.alignment.words import INFLECTED
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import SUPPORT
 
