@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import product
 
 from nlgkit.records import Number
+from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.learning.alignment.numerals import DURATION, EXACT_SCALES, SCALES, Numeral
 from nlgkit_phrasebook.learning.alignment.searching import (
     Found,
@@ -26,38 +28,29 @@ _Read = Callable[[str], list[Numeral]]
 class AmountFinder:
     def __init__(self, numerals: _Read, durations: _Read, write: Write) -> None:
         self._numerals, self._durations, self._write = numerals, durations, write
+        # The columns of a wide row often have the same number.
+        self.find = lru_cache(maxsize=1 << 10)(self._find)
 
-    def find(self, number: Number, text: str, folded: str) -> Iterator[Found]:
+    def _find(self, number: Number, text: str, folded: str) -> list[Found]:
+        return [*self._in_numerals(number, text, folded), *self._otherwise(number, text, folded)]
+
+    def _in_numerals(self, number: Number, text: str, folded: str) -> Iterator[Found]:
         for numeral in self._numerals(text):
+            if not (scale := _scale(number.value, *numeral[2:])):
+                continue
             start, end = numeral[:2]
             signed = text[start - 1 : start] in tuple(MINUS) and number.value < 0
             size = ("size",) if number.value < 0 and not signed else ()
             if numeral.format:
-                if numeral.shows(number.value):
-                    yield start, end, (*size, *numeral.format), 1 + (numeral.decimals > 0)
-                continue
-            for scale in SCALES:
-                if not numeral.shows(amount := number.value * float(scale)):
-                    continue
-                exact = abs(abs(amount) - numeral.value) < 1e-9
-                if scale != "1" and (
-                    not numeral.value or abs(amount) < 0.1 or (scale in EXACT_SCALES and not exact)
-                ):
-                    continue
-                if float(scale) < 1e-4 and (compact := self._compact(numeral, number, folded)):
-                    yield start - signed, compact[0], (*size, compact[1]), 9
-                else:
-                    times = (f"times {scale}",) * (scale != "1")
-                    figures = numeral.figures + exact
-                    figures -= (
-                        bool(numeral.decimals)
-                        and scale == "1"
-                        and "." not in number.text
-                        and figures < 3
-                    )
-                    is_rough = not numeral.is_precise(amount)
-                    yield start - signed, end, (*size, *times), 0 if is_rough else max(1, figures)
-                break
+                yield start, end, (*size, *numeral.format), 1 + (numeral.decimals > 0)
+            elif float(scale) < 1e-4 and (compact := self._compact(numeral, number, folded)):
+                yield start - signed, compact[0], (*size, compact[1]), 9
+            else:
+                times = (f"times {scale}",) * (scale != "1")
+                yield start - signed, end, (*size, *times), _figures(numeral, number, scale)
+
+    def _otherwise(self, number: Number, text: str, folded: str) -> Iterator[Found]:
+        """As a month, inside a word, or as a length of time."""
         if 1 <= number.value <= 12:
             month = self._write(("month",), number) or ""
             yield from (
@@ -90,3 +83,26 @@ class AmountFinder:
             ):
                 return end, style
         return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _scale(value: float, shown: float, decimals: int, format: Format) -> str | None:
+    """The first scale in which a numeral shows a value. Only digits have any but "1"."""
+    numeral = Numeral(0, 0, shown, decimals, format)
+    if numeral.shows(value):
+        return "1"
+    for scale in SCALES[1:] if shown and not format else ():
+        amount = abs(value * float(scale))
+        is_close = abs(amount - shown) < 1e-9 if scale in EXACT_SCALES else True
+        if amount >= 0.1 and is_close and numeral.shows(amount):
+            return scale
+    return None
+
+
+def _figures(numeral: Numeral, number: Number, scale: str) -> int:
+    """The figures that match, and one more if nothing is rounded off."""
+    if not numeral.is_precise(amount := number.value * float(scale)):
+        return 0
+    figures = numeral.figures + (abs(abs(amount) - numeral.value) < 1e-9)
+    is_padded = bool(numeral.decimals) and scale == "1" and "." not in number.text
+    return max(1, figures - (is_padded and figures < 3))

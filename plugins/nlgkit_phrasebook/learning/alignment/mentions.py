@@ -140,6 +140,9 @@ class _Tally:
         }
         self.regular = set(_regular(candidates, rows, texts, finder))
         self.written |= self.regular
+        self._homes = {
+            key for key, own in self._values.items() if len(own) > 1 and self._is_home(*key)
+        }
 
     def _surprise(self, name: str, context: Context) -> float:
         """How unlikely a number's matches in some place are. Those of words are never chance."""
@@ -161,18 +164,12 @@ class _Tally:
 
     def is_home(self, name: str, around: list[Context]) -> bool:
         """Whether this name, with several values, fits most of what stands in such a place."""
-        return any(
-            len(self._values[name, each]) > 1
-            and self._surprise(name, each) > WEAK
-            and (
-                self._hits[name, each] > 0.6 * self._totals[each]
-                or (
-                    self._hits["", each] > 0.9 * self._totals[each] > 2 * SUPPORT
-                    and 3 * self._hits[name, each] > self._totals[each]
-                )
-            )
-            for each in around
-        )
+        return any((name, each) in self._homes for each in around)
+
+    def _is_home(self, name: str, context: Context) -> bool:
+        hits, total = self._hits[name, context], self._totals[context]
+        is_shared = self._hits["", context] > 0.9 * total > 2 * SUPPORT and 3 * hits > total
+        return (hits > 0.6 * total or is_shared) and self._surprise(name, context) > WEAK
 
     def is_unit(self, name: str, value: str, word: str) -> bool:
         """Whether a word is in a column's name, or follows its other values: "star", "stars"."""
@@ -244,10 +241,15 @@ def _best(likely: list[tuple[Candidate, float]], tally: _Tally) -> list[Candidat
         usual = tally.found[name, family] * ("date " in str(family))
         return end - start, fit + need[name] + 0.6 * min(figures, 4), -start, usual
 
-    while likely:
-        chosen.append(best := max(likely, key=rank)[0])
+    ranks = {pair: rank(pair) for pair in likely}
+    while ranks:
+        chosen.append(best := max(ranks, key=ranks.__getitem__)[0])
         need[best.name] = -1.3
-        likely = [p for p in likely if p[0].end <= best.start or p[0].start >= best.end]
+        ranks = {
+            pair: rank(pair) if pair[0].name == best.name else own
+            for pair, own in ranks.items()
+            if pair[0].end <= best.start or pair[0].start >= best.end
+        }
     return sorted(chosen)
 
 
