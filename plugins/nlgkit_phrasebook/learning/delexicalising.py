@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from attrs import evolve
 
 from nlgkit import Language
+from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.conditions import Feature, has_value
 from nlgkit_phrasebook.learning.alignment.aligning import Aligned
 from nlgkit_phrasebook.learning.alignment.codes import close_codes
 from nlgkit_phrasebook.learning.alignment.computed import add_computed
+from nlgkit_phrasebook.learning.alignment.mentions import Mention
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
 from nlgkit_phrasebook.learning.flags import Flag, empty_flags, grades, item_flags, itemised
-from nlgkit_phrasebook.learning.partners import Partners, gaps, winners
+from nlgkit_phrasebook.learning.partners import Pair, Partners, gaps, winners
 from nlgkit_phrasebook.learning.sentences import (
     Text,
     delexicalise,
@@ -59,26 +62,33 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
     return evolve(corpus, ties=ties)
 
 
+class _Copies(NamedTuple):
+    """What the texts copy from their rows."""
+
+    # Those that become slots.
+    mentions: list[list[Mention]]
+    formats: dict[str, Format]
+    constants: frozenset[str]
+    # The lists that are said item by item, with their items.
+    lists: dict[str, list[str]]
+
+
+class _Derived(NamedTuple):
+    """The rows with the further values that wording may depend on."""
+
+    profile: Profile
+    evidence: Evidence
+    computed: dict[str, str]
+    pairs: list[Pair]
+    features: list[Feature]
+
+
 def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[str]]:
     """The corpus before any wording is known, and the lists that it says item by item."""
     rows, profile = aligned.rows, Profile.of(aligned.rows)
-    mentions = close_codes(aligned.mentions, rows, aligned.texts, profile)
-    constants = frozenset(
-        name
-        for name in {each.name for own in mentions for each in own} - aligned.computed.keys()
-        if len(labels := profile.labels[name]) == 1 < labels.total()
-        if 2 * labels.total() > len(rows) or TYPE in profile.kinds
-    )
-    lists = itemised(mentions, profile, rows, aligned.parts.values())
-    mentions = [[each for each in own if each.name not in {*constants, *lists}] for own in mentions]
-    formats = usual_formats(mentions)
+    copies = _copies(aligned, profile)
     capitals = 2 * sum(text[0].islower() for text in aligned.texts) < len(aligned.texts)
-    tokens = (
-        delexicalise(*pair, formats, language) for pair in zip(aligned.texts, mentions, strict=True)
-    )
-    numbers = profile.named("number")
-    texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
-    texts = tagged(texts, rows, profile, formats, language)
+    texts = _sentences(aligned, copies, profile, language, capitals)
     uses = uses_of(texts)
 
     entries = {("article", item): article for item, article in aligned.articles.items()}
@@ -88,44 +98,89 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     vocabulary = Vocabulary(
         language, stored, profile.named("number", "date"), {t.key for s in uses for t in s}
     )
-    statuses = find_statuses(texts, profile, evidence, vocabulary, {*aligned.computed, *lists})
+    skipped = {*aligned.computed, *copies.lists}
+    statuses = find_statuses(texts, profile, evidence, vocabulary, skipped)
     pairs = Partners(profile, aligned.computed, uses, evidence).pairs()
-    flags = dict(empty_flags(mentions, evidence, stored, profile))
-    flags.update(each for name, items in lists.items() for each in item_flags(name, items))
-    flags.update(grades(mentions, profile, stored))
-
-    extra = {name: flag.source for name, flag in flags.items()}
-    extra.update(kinds := dict(prefixes(profile, stored)))
-    extra.update(gaps(pairs, profile, aligned.computed))
-    for name, source, member in winners(pairs, profile):
-        extra[name], pairs = source, [*pairs, (member, name)]
-    for name, source in extra.items():
-        rows = add_computed(rows, name, source)
-    computed, profile, evidence = (
-        aligned.computed | extra,
-        Profile.of(rows),
-        Evidence(rows, lexicon),
-    )
-    features = row_features(profile, pairs, evidence, computed.keys(), formats.keys())
-    items = (name for name, flag in flags.items() if flag.kind == "item" and name in profile.kinds)
-    features += [Feature("given", name) for name in items]
-    features += [Feature("value", name) for name in kinds]
+    flags = _flags(copies, profile, evidence, stored)
+    derived = _derived(aligned, profile, lexicon, pairs, flags, copies.formats.keys())
     corpus = Corpus(
         texts,
-        Ties(gram_uses(uses), features, profile.named("number"), evidence),
-        profile,
-        formats,
-        computed,
-        pairs,
+        Ties(gram_uses(uses), derived.features, derived.profile.named("number"), derived.evidence),
+        derived.profile,
+        copies.formats,
+        derived.computed,
+        derived.pairs,
         aligned.groups,
-        constants,
+        copies.constants,
         vocabulary,
         statuses,
         flags,
         aligned.finder.reader,
         capitals,
     )
-    return corpus, lists
+    return corpus, copies.lists
+
+
+def _copies(aligned: Aligned, profile: Profile) -> _Copies:
+    rows = aligned.rows
+    mentions = close_codes(aligned.mentions, rows, aligned.texts, profile)
+    constants = frozenset(
+        name
+        for name in {each.name for own in mentions for each in own} - aligned.computed.keys()
+        if len(labels := profile.labels[name]) == 1 < labels.total()
+        if 2 * labels.total() > len(rows) or TYPE in profile.kinds
+    )
+    lists = itemised(mentions, profile, rows, aligned.parts.values())
+    worded = {*constants, *lists}
+    mentions = [[each for each in own if each.name not in worded] for own in mentions]
+    return _Copies(mentions, usual_formats(mentions), constants, lists)
+
+
+def _sentences(
+    aligned: Aligned, copies: _Copies, profile: Profile, language: Language, capitals: bool
+) -> list[Text]:
+    """Each text's sentences, with their slots and their parts of speech."""
+    tokens = (
+        delexicalise(text, own, copies.formats, language)
+        for text, own in zip(aligned.texts, copies.mentions, strict=True)
+    )
+    numbers = profile.named("number")
+    texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
+    return tagged(texts, aligned.rows, profile, copies.formats, language)
+
+
+def _flags(
+    copies: _Copies, profile: Profile, evidence: Evidence, stored: Sequence[str]
+) -> dict[str, Flag]:
+    flags = dict(empty_flags(copies.mentions, evidence, stored, profile))
+    flags.update(each for name, items in copies.lists.items() for each in item_flags(name, items))
+    flags.update(grades(copies.mentions, profile, stored))
+    return flags
+
+
+def _derived(
+    aligned: Aligned,
+    profile: Profile,
+    lexicon: Lexicon,
+    pairs: list[Pair],
+    flags: Mapping[str, Flag],
+    copied: Collection[str],
+) -> _Derived:
+    """Add to each row its flags, the kinds of its numbered things, and its gaps and winners."""
+    kinds = dict(prefixes(profile, profile.kinds.keys() - aligned.computed.keys()))
+    extra = {name: flag.source for name, flag in flags.items()} | kinds
+    extra.update(gaps(pairs, profile, aligned.computed))
+    for name, source, member in winners(pairs, profile):
+        extra[name], pairs = source, [*pairs, (member, name)]
+    rows, computed = aligned.rows, aligned.computed | extra
+    for name, source in extra.items():
+        rows = add_computed(rows, name, source)
+    profile, evidence = Profile.of(rows), Evidence(rows, lexicon)
+    features = row_features(profile, pairs, evidence, computed.keys(), copied)
+    items = (name for name, flag in flags.items() if flag.kind == "item" and name in profile.kinds)
+    features += [Feature("given", name) for name in items]
+    features += [Feature("value", name) for name in kinds]
+    return _Derived(profile, evidence, computed, pairs, features)
 
 
 def _with_notes(corpus: Corpus) -> Corpus:
