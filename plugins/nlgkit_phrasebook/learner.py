@@ -1,6 +1,8 @@
 """The phrasebook learner."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from attrs import evolve
 
@@ -23,6 +25,24 @@ from nlgkit.errors import InputError
 from nlgkit.records import is_nested
 from nlgkit_phrasebook.options import Options
 
+# New objects between two runs of the garbage collector.
+_SELDOM = 100_000
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Learning keeps millions of small objects, which the default would scan again and again."""
+    usual = gc.get_threshold()[0]
+    # A program's own higher threshold stays, and so does 0, which turns collection off.
+    if not 0 < usual < _SELDOM:
+        yield
+        return
+    gc.set_threshold(_SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(usual)
+
 
 class PhrasebookLearner(Learner[Options]):
     options = Options
@@ -34,6 +54,7 @@ class PhrasebookLearner(Learner[Options]):
             return "it needs flat records, and these MRs are nested"
         return None
 
+    @_collecting_seldom()
     def train(self, dataset: Dataset, options: Options, context: Context) -> Training:
         from nlgkit_phrasebook.engine import RowEngine
         from nlgkit_phrasebook.learning.languages import choose_language
