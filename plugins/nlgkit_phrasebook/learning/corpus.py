@@ -54,11 +54,11 @@ class Corpus:
     numerals: NumeralReader
     capitals: bool
 
-    @property
+    @cached_property
     def evidence(self) -> Evidence:
         return self.ties.evidence
 
-    @property
+    @cached_property
     def language(self) -> Language:
         return self.evidence.lexicon.language
 

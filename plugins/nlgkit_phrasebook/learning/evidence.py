@@ -52,8 +52,9 @@ def _log_choose(n: int, k: int) -> float:
 
 def surprise(used: int, holds: int, scope: int) -> float:
     """How unlikely it is that so many of the examples `used` are among `holds` (Fisher's test)."""
-    total, size = scope.bit_count(), (used & scope).bit_count()
-    held, hits = (holds & scope).bit_count(), (used & holds & scope).bit_count()
+    used, holds = used & scope, holds & scope
+    total, size = scope.bit_count(), used.bit_count()
+    held, hits = holds.bit_count(), (used & holds).bit_count()
     if hits * total <= size * held:
         return 0.0
     # The first term of the tail is most of it.
@@ -63,9 +64,14 @@ def surprise(used: int, holds: int, scope: int) -> float:
 
 def confined(used: int, holds: int, scope: int) -> bool:
     """Whether the examples `used` lie within `holds`, but for noise."""
-    strays = (used & scope & ~holds).bit_count()
-    expected = (used & scope).bit_count() * (scope & ~holds).bit_count() / (scope.bit_count() or 1)
-    return strays <= NOISE * expected - 0.5 or not strays
+    inside = used & scope
+    return _is_noise(scope & ~holds, inside, inside.bit_count(), scope.bit_count())
+
+
+def _is_noise(others: int, used: int, size: int, total: int) -> bool:
+    """Whether next to none of `size` uses, in `total` examples, are among some others."""
+    strays = (used & others).bit_count()
+    return not strays or strays <= NOISE * (size * others.bit_count() / total) - 0.5
 
 
 class Evidence:
@@ -102,16 +108,19 @@ class Evidence:
     def seen(self, feature: Feature, used: int, scope: int) -> frozenset[str]:
         """The outcomes that some wording is used with, but for noise."""
         if (key := (feature, used, scope)) not in self._seen:
+            inside = used & scope
+            size, total = inside.bit_count(), scope.bit_count()
             self._seen[key] = frozenset(
                 outcome
                 for outcome, own in self.outcomes(feature).items()
-                if own & used and not confined(used, ~own, scope)
+                if own & inside and not _is_noise(own & scope, inside, size, total)
             )
         return self._seen[key]
 
     def tie(self, feature: Feature, used: int, scope: int) -> Tie:
         """How surprising it is that wording has only the outcomes that it is seen with."""
-        possible = sum(bool(own & scope) for own in self.outcomes(feature).values())
+        outcomes = self.outcomes(feature).values()
+        possible = len(outcomes if scope == self.everyone else [o for o in outcomes if o & scope])
         seen = self.seen(feature, used, scope)
         if not seen or len(seen) >= possible:
             return Tie(0)

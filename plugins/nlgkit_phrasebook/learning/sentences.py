@@ -52,7 +52,7 @@ Gram: TypeAlias = tuple[str, ...]
 
 
 def facts_of(tokens: Iterable[Token]) -> frozenset[str]:
-    return frozenset(name for token in tokens for name in token.facts)
+    return frozenset([name for t in tokens if t.slot or t.says for name in t.facts])
 
 
 def slots_of(tokens: Iterable[Token]) -> set[str]:

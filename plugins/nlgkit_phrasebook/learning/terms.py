@@ -40,7 +40,8 @@ class Vocabulary:
         self.language, self.columns = language, tuple(columns)
         self.measures = frozenset(measures)
         self.stem, self.columns_named = cache(self._stem), cache(self._columns_named)
-        self.meanings = cache(language.meanings)
+        self.meanings, self.means = cache(language.meanings), cache(self._means)
+        self.is_content = cache(self._is_content)
         self._kinds, self.families = cache(self._kinds_of), cache(self._families)
         stems = {self.stem(key): self._kinds(key) for key in sorted(keys) if self.is_content(key)}
         self._members: dict[str, set[str]] = defaultdict(set)
@@ -60,12 +61,12 @@ class Vocabulary:
         sets = (sorted(self._members[kind]) for kind in self._kinds(key))
         return sorted({"≈".join(each) for each in sets if len(each) > 1})
 
-    def means(self, key: str, name: str) -> bool:
+    def _means(self, key: str, name: str) -> bool:
         """Whether a word shares a meaning with a word of a name or a value."""
         own = self.meanings(key) - {"none", "missing"}
         return any(own & self.meanings(word) for word in header_words(name))
 
-    def is_content(self, key: str) -> bool:
+    def _is_content(self, key: str) -> bool:
         return is_word(key) and key not in self.language.function_words
 
     def is_plain(self, key: str) -> bool:
@@ -115,6 +116,7 @@ class Terms:
         self.terms = [
             DENIED * (at in self._negations) + vocabulary.stem(k) for at, k in enumerate(keys)
         ]
+        self._clause_words: dict[int, list[Context]] = {}
         self.around = cache(self.contexts)
 
     def _negated(self) -> Iterator[tuple[int, int]]:
@@ -210,12 +212,17 @@ class Terms:
         """Its part of speech, the token and the slot on each side, and its clause's words."""
         sentence, articles = self.sentence, self._vocabulary.language.articles
         before, after = sentence[start - 1 :: -1] if start else (), sentence[end:]
-        words = (self.terms[at].lstrip(DENIED) for at in self.words if at in self._clause[start])
         return (
             [("tag", "verb" if sentence[end - 1].tag in VERBAL else sentence[end - 1].tag)],
             [("before", next((t.key for t in before if t.key not in articles), START))],
             [("after", after[0].key if after else END)],
             [("slot before", next((t.slot.name for t in before if t.slot), START))],
             [("slot after", next((t.slot.name for t in after if t.slot), END))],
-            [("word", each) for each in dict.fromkeys(words)],
+            self._words_of(self._clause[start]),
         )
+
+    def _words_of(self, clause: range) -> list[Context]:
+        if clause.start not in self._clause_words:
+            words = (self.terms[at].lstrip(DENIED) for at in self.words if at in clause)
+            self._clause_words[clause.start] = [("word", each) for each in dict.fromkeys(words)]
+        return self._clause_words[clause.start]

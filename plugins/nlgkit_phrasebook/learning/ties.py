@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from math import log
 
 from nlgkit_phrasebook.conditions import EMPTY, Feature
@@ -63,9 +64,9 @@ class Ties:
 
     def near(self, key: str) -> set[str]:
         """The columns that a word is likely to be about."""
-        return self._everything if self._near is None else set(self._near.get(key, ()))
+        return set(self._everything if self._near is None else self._near.get(key, ()))
 
-    @property
+    @cached_property
     def _everything(self) -> set[str]:
         return {*self._numbers, *(feature.name for feature in self.features)}
 

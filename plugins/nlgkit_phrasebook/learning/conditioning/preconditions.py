@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from nlgkit_phrasebook.conditions import Condition, Feature
@@ -37,6 +38,7 @@ class Preconditions:
         ]
         self._pairs: dict[Gram, list[Condition]] = {}
         self._likes: dict[str, dict[str, frozenset[str]]] = {}
+        self._allowed = cache(self._find_allowed)
 
     def attach(self, sentence: Sentence) -> Sentence:
         found, copied = [set(token.conditions) for token in sentence], slots_of(sentence)
@@ -181,14 +183,19 @@ class Preconditions:
             self._likes[key] = self._find_likes(name, key)
         feature, likes, keys = Feature("value", name), self._likes[key], padded(sentence)
         for gram in (keys[at : at + 2], keys[at + 1 : at + 3], keys[at : at + 3]) if likes else ():
-            seen = self._evidence.seen(feature, corpus.used(*gram), corpus.used(key))
-            allowed = frozenset(other for label in seen for other in likes.get(label, (label,)))
+            allowed = self._allowed(feature, key, gram)
             # A new name is like most names, where a plugin sees to agreement.
             is_open = name in corpus.proper and corpus.language.function_words
             if is_open and 2 * len(allowed) >= len(likes) + (gram[0] in corpus.language.articles):
                 allowed |= {NEW}
             if not allowed >= likes.keys():
                 yield Condition(feature, allowed)
+
+    def _find_allowed(self, feature: Feature, key: str, gram: Gram) -> frozenset[str]:
+        """The values that a slot had within a run of tokens, and their likes."""
+        used, likes = self._corpus.used, self._likes[key]
+        seen = self._evidence.seen(feature, used(*gram), used(key))
+        return frozenset(other for label in seen for other in likes.get(label, (label,)))
 
     def _has_own_frames(self, name: str, key: str) -> bool:
         """Whether no two values follow the same words: "killed by a cat", "dead on the road"."""

@@ -199,10 +199,12 @@ def house_style(corpus: Corpus) -> Iterator[Draft]:
     """Sentences that say no column, and that nearly every text of some kind has."""
     plain = {s: used for s, used in corpus.uses.items() if not any(t.facts or t.claim for t in s)}
     words: dict[str, int] = defaultdict(int)
+    having = defaultdict(list)
     for sentence, used in plain.items():
         for token in sentence:
             if token.key.isalpha() and token.key not in corpus.language.function_words:
                 words[token.key] |= used
+                having[token.key].append(sentence)
     taken: set[Sentence] = set()
     for sentence, used in sorted(plain.items(), key=lambda pair: -pair[1].bit_count()):
         conditions = conditions_of(sentence)
@@ -220,7 +222,7 @@ def house_style(corpus: Corpus) -> Iterator[Draft]:
         names = {each.feature.name for each in conditions}
         is_common = core and words[core].bit_count() >= ALWAYS * len(corpus.texts)
         if is_common and names and names <= corpus.copied - corpus.statuses.keys():
-            taken.update(s for s in plain if any(t.key == core for t in s))
+            taken.update(having[core])
             yield _fixed(sentence, used, corpus)._replace(sentence=_unconditional(sentence))
             continue
         if (
@@ -229,9 +231,7 @@ def house_style(corpus: Corpus) -> Iterator[Draft]:
             and counts[core] >= ALWAYS * size
             and min(counts.values()) >= OFTEN * size
         ):
-            taken.update(
-                s for s, own in plain.items() if own & holds and any(t.key == core for t in s)
-            )
+            taken.update(each for each in having[core] if plain[each] & holds)
             yield _fixed(sentence, used, corpus)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 from nlgkit_phrasebook.conditions import Condition
@@ -31,7 +32,7 @@ class Swaps:
         self._corpus, self._language, self._cost = corpus, corpus.language, costs.of_span
         self._spans: dict[Place, Counter[Sentence]] = defaultdict(Counter)
         self._counts: Counter[tuple[Gram, frozenset[str]]] = Counter()
-        self._places = Places(corpus)
+        self._places, self._siblings = Places(corpus), cache(corpus.profile.siblings)
         for sentence in donors:
             for (start, end), places in self._places.of(sentence).items():
                 if not self._is_complete(sentence, start, end):
@@ -80,7 +81,7 @@ class Swaps:
             )
 
         if all(token.says or token.tag == "determiner" for token in span):
-            for other in self._corpus.profile.siblings(name):
+            for other in self._siblings(name):
                 yield tuple(renamed(token, other) for token in span)
 
     def _count(self, span: Sentence) -> int:

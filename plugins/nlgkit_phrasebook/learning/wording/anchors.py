@@ -194,7 +194,9 @@ class _Column:
                 # "Parking" says that column, whichever the answer is.
                 topic = Cue(STRONG if is_answer else -1, self._rows)
                 cue = max(cue or topic, topic) if is_answer or not terms.has_slot(start) else cue
-            if not cue or any(token.says for token in terms.sentence[start:end]):
+            if not (cue and cue.holds & self._values[label]):
+                continue
+            if any(token.says for token in terms.sentence[start:end]):
                 continue
             keys = [token.key for token in terms.sentence[start:end]]
             named = frozenset().union(*terms.names[start:end])

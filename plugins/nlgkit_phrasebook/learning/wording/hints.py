@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from nlgkit_phrasebook.learning.alignment.codes import abbreviates
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.terms import Terms, is_header
 from nlgkit_phrasebook.learning.wording.cues import Cue
 from nlgkit_phrasebook.settings import STRONG, WEAK
@@ -15,17 +18,18 @@ class Hints:
         self._flag, self._is_answer = corpus.flags.get(name), corpus.is_answer(name)
         # The words of an empty cell's flag may name that cell's column: "Available now".
         self.subject = (self._flag.column if self._flag else "") or name
+        self._like = cache(self._is_like)
 
     def odds(self, terms: Terms, start: int, end: int, label: str, cue: Cue) -> float:
-        keys = [token.key for token in terms.sentence[start:end]]
+        keys = tuple(token.key for token in terms.sentence[start:end])
         is_named = self.subject in terms.named(start)
         is_named |= any(self._vocabulary.means(key, self.subject) for key in keys)
         is_initial = len(label) == 1 and label.isalpha() and keys[-1][0] == label
-        is_like = self._is_like(keys, label, is_named and terms.is_denied(start))
+        is_like = self._like(keys, label, is_named and terms.is_denied(start))
         hints = WEAK * is_like + WEAK / 2 * (is_initial + is_named)
         return hints - self._doubts(terms, start, end, cue)
 
-    def _is_like(self, keys: list[str], label: str, denies_column: bool) -> bool:
+    def _is_like(self, keys: Gram, label: str, denies_column: bool) -> bool:
         """Whether some words look like a value, or mean the same: "burst" for `blow`."""
         flag, vocabulary = self._flag, self._vocabulary
         # "Free" may say a price of 0, and "pending" or "no date" an empty cell.

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
+from itertools import chain
 from math import log
 from typing import NamedTuple, TypeAlias
 
@@ -60,8 +62,7 @@ class Runs:
                 counts[gram] += 1
                 for name in terms.measures_beside(start) if terms.slots else ():
                     beside[gram, name] += 1
-            for at in terms.words:
-                contexts.update(_flat(terms.contexts(at, at + 1)))
+            contexts.update(chain(*(_flat(terms.contexts(at, at + 1)) for at in terms.words)))
         # The share of all words that stand in each context.
         self.usual = {context: count / contexts[None] for context, count in contexts.items()}
         # "Arrives" is there for its time, so it shows nothing but among the texts that have one.
@@ -92,27 +93,39 @@ class Places:
 
     def __init__(self, runs: Runs) -> None:
         self._usual = runs.usual
-        self._counts: Counter[Context] = Counter()
-        self._by_term: dict[str, Counter[Context]] = defaultdict(Counter)
+        self._added: dict[str, list[Context]] = defaultdict(list)
 
     def add(self, terms: Terms, start: int, end: int) -> None:
-        found = _flat(terms.around(start, end))
-        self._counts.update(found)
-        self._by_term[terms.terms[end - 1]].update(found)
+        """All are added before any odds are asked for."""
+        self._added[terms.terms[end - 1]] += _flat(terms.around(start, end))
 
     def odds(self, terms: Terms, start: int, end: int) -> float:
         """How much likelier a run's contexts are for the column's other wording than for any."""
-        counts, own = self._counts, self._by_term.get(terms.terms[end - 1]) or Counter()
-        total, (least, most) = counts[None] - own[None], CONTEXT_ODDS
+        odds = self._odds.get(terms.terms[end - 1]) or self._odds[None]
+        best = [max(map(odds, kind)) for kind in terms.around(start, end) if kind]
+        return max(CONTEXT_ODDS[0], CONTEXT_WEIGHT * sum(best))
 
-        def odds(context: Context) -> float:
-            usual = self._usual.get(context, 1)
-            ratio = (counts[context] - own[context] + 2 * usual) / (total + 2) / usual
-            return min(most, max(least, log(ratio)))
+    @cached_property
+    def _odds(self) -> dict[str | None, Callable[[Context], float]]:
+        """For each term that was added, and under None for any other, the odds of a context."""
+        counts = Counter(chain.from_iterable(self._added.values()))
+        return {
+            term: cache(partial(_odds, self._usual, counts, Counter(own)))
+            for term, own in [*self._added.items(), (None, [])]
+        }
 
-        best = (max(map(odds, kind), default=0) for kind in terms.around(start, end))
-        return max(least, CONTEXT_WEIGHT * sum(best))
+
+def _odds(
+    shares: Mapping[Context, float],
+    counts: Counter[Context],
+    own: Counter[Context],
+    context: Context,
+) -> float:
+    """A term's `own` contexts are no evidence for it."""
+    usual, (least, most) = shares.get(context, 1), CONTEXT_ODDS
+    ratio = (counts[context] - own[context] + 2 * usual) / (counts[None] - own[None] + 2) / usual
+    return min(most, max(least, log(ratio)))
 
 
 def _flat(contexts: Iterable[Sequence[Context]]) -> list[Context]:
-    return [None, *(each for kind in contexts for each in kind)]
+    return [None, *chain.from_iterable(contexts)]
