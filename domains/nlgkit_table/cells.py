@@ -83,6 +83,12 @@ def clean(value: Any, depth: int = 0) -> Cell:
     return _clean_text(str(value))
 
 
+def as_minus(value: Any) -> str | None:
+    """A lone dash, as the sign that it is in a column where other cells hold `+`."""
+    dash = value.strip() if isinstance(value, str) else ""
+    return dash.replace("–", "-") if dash in ("-", "--", "–") else None
+
+
 def _clean_text(text: str) -> str | None:
     check_limit(len(text), MAX_TEXT_CHARACTERS, "characters in a cell")
     if not (text.isascii() and text.isprintable()):

@@ -14,7 +14,7 @@ from nlgkit.limits import MAX_FIELDS, check_limit
 from nlgkit.records import Record
 from nlgkit.text import one_line
 from nlgkit_table import notation
-from nlgkit_table.cells import Cell, clean, flatten, key
+from nlgkit_table.cells import Cell, as_minus, clean, flatten, key
 from nlgkit_table.columns import TableColumn, items
 from nlgkit_table.files import FileRow
 from nlgkit_table.inference import find_column, infer_columns
@@ -37,7 +37,8 @@ class Sheet:
     def of(cls, path: Path, rows: Iterable[FileRow]) -> "Sheet":
         names: dict[str, str] = {}
         places: list[str] = []
-        cleaned: list[Cells] = []
+        cleaned: list[dict[str, Cell]] = []
+        dashes: list[tuple[dict[str, Cell], str, str]] = []
         semicolons = False
         for where, cells, problem, semicolons in rows:  # noqa: B007
             with located(f"{path}, {where}"):
@@ -46,10 +47,15 @@ class Sheet:
                 flat = flatten(cells).items()
                 cleaned.append({names.setdefault(key(n), one_line(n)): clean(c) for n, c in flat})
                 check_limit(len(names), MAX_FIELDS, "columns")
+            dashes += [(cleaned[-1], names[key(n)], dash) for n, c in flat if (dash := as_minus(c))]
             places.append(where)
         if not cleaned:
             raise InputError(f"{path} has no rows. It needs a header, and rows under it.")
-        return cls(path, list(names.values()), places, cleaned, semicolons)
+        dashed = {name for _, name, _ in dashes}
+        signed = {name for name in dashed if any(row.get(name) == "+" for row in cleaned)}
+        for row, name, dash in dashes:
+            row[name] = dash if name in signed else None
+        return cls(path, list(names.values()), places, [*cleaned], semicolons)
 
     def chosen(self, wanted: Sequence[str]) -> list[str]:
         """The wanted columns or else all that have a header and a value, in the table's order."""

@@ -15,7 +15,7 @@ from nlgkit.limits import MAX_FIELDS, check_limit
 from nlgkit.records import Field, Record, Value, plain_value
 from nlgkit.text import one_line
 from nlgkit_table import notation
-from nlgkit_table.cells import Cell, clean, family, flatten, fold, key
+from nlgkit_table.cells import Cell, as_minus, clean, family, flatten, fold, key
 from nlgkit_table.columns import TableColumn, Type, plain_column, read_value
 from nlgkit_table.files import INPUT, FileRow, read_rows
 from nlgkit_table.habits import settle
@@ -168,7 +168,8 @@ def read_acts(
 
 def _value(cell: Any, column: TableColumn) -> Value:
     try:
-        return read_value(clean(cell), column)
+        minus = as_minus(cell) if "+" in column["spellings"] else None
+        return read_value(minus or clean(cell), column)
     except InputError as error:
         raise InputError(f"Column {column['name']!r}: {error}") from None
 

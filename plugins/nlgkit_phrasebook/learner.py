@@ -71,12 +71,13 @@ class PhrasebookLearner(Learner[Options]):
             return Training(engine, alignments=alignments, report=engine.describe()[:1])
         matching = None
         if dataset.schema.scope is Scope.ONE:
-            from nlgkit_phrasebook.learning.matching import match
+            from nlgkit_phrasebook.learning.matching import match, with_both_sides
 
             matching = match(evolve(dataset, examples=tuple(examples)), context)
             examples = [evolve(e, records=(matching[e.id],)) for e in examples if e.id in matching]
             if not examples:
                 raise InputError("No text could be matched with an event. Try a wider --window.")
+            examples = with_both_sides(examples, dataset)
         learned = learn_book(examples, language, context)
         report = training_report(learned, len(dataset.examples))
         usage = study(RowEngine(learned.book, language, options), examples)

@@ -12,7 +12,9 @@ from attrs import frozen
 
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot, Template
 from nlgkit_phrasebook.conditions import Checklist
+from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
+    BARE_COST,
     DOUBT_COST,
     DROP_COST,
     EDIT_COST,
@@ -207,7 +209,7 @@ class Planner:
 
     def _plans(self, situation: Situation, n: int) -> list[Plan]:
         """The `n` cheapest plans, among those that leave out the least that is required."""
-        search = _Search(situation)
+        search = _Search(situation, self._subjects | self.mask([TYPE]))
         always = []
         failed, missing = situation.failed, ~situation.given
         for index, node in enumerate(self._nodes):
@@ -264,8 +266,8 @@ def _best(forms: list[Form], each: int) -> list[Form]:
 class _Search:
     """A* over the columns that are left, with the exact cost of covering them as its estimate."""
 
-    def __init__(self, situation: Situation) -> None:
-        self._situation = situation
+    def __init__(self, situation: Situation, subjects: int) -> None:
+        self._situation, self._subjects = situation, subjects
         self._openers: list[tuple[float, Sentence]] = []
         # A sentence is tried only for the first column that it says, so no plan is found twice.
         self._later: dict[int, dict[int, list[tuple[float, Sentence]]]] = {}
@@ -274,7 +276,8 @@ class _Search:
     def offer(self, template: Template, index: int, forms: list[Form], n: int) -> None:
         base = OWN_LINE_COST + OWN_LINE_STEP * index if template.cost is None else template.cost
         for form in forms:
-            option = base + form.cost, Sentence(form, index)
+            is_bare = template.cost is not None and not form.says & ~self._subjects
+            option = base + form.cost + BARE_COST * is_bare, Sentence(form, index)
             if template.place == "first" or (template.place == "any" and form.says & 1):
                 self._openers.append(option)
             elif template.place == "any":

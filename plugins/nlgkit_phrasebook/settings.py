@@ -4,6 +4,7 @@
 EDIT_COST = 0.5  # for a branch other than the first
 DROP_COST = 1.5  # for leaving out an optional part that is true
 DOUBT_COST = 4.0  # for each preference that a row does not meet
+BARE_COST = 4.0  # for a sentence that says nothing but its subject
 OWN_LINE_COST = -50.0  # for a user's line, so that it is used wherever it fits
 OWN_LINE_STEP = 0.001  # for each line before it
 PREFERRED_COST = 12.0  # for leaving out a preferred column
@@ -51,6 +52,7 @@ HALF_BONUS = 25  # a token that this many texts have earns half of it
 FRAGMENT_WEIGHT = 2.0
 REPAIR_COST = 1.0  # for a sentence that was cut, or lifted from another
 UNSEEN_JOIN_COST = 3.0  # for two words side by side that no text has so
+STRANGER_COST = 2.0  # for a value's words in a place unlike any that they had
 RARE_WORD_COST = 4.0  # divided by the number of texts that have the word
 MOST_ALIKE = 4  # templates that say the same columns under the same conditions
 SHORT_BOOK = 250  # templates, beyond which only those that say something new are kept

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from nlgkit import CannotSayError, Context, Dataset, Grammar, InputError, Matching, Record
 from nlgkit.text import Orthography, tokenise
+from nlgkit_align.sides import Reading, for_both_sides
 from nlgkit_ambiguity import Pair, all_pairs, as_matched
 from nlgkit_ngram.choice import train_language_model
 from nlgkit_wasp.aligned import AlignedCorpus
@@ -20,7 +21,7 @@ from nlgkit_wasp.options import WaspOptions
 from nlgkit_wasp.parser import ChartParser
 from nlgkit_wasp.parser_training import train_parser
 from nlgkit_wasp.trees import Meanings
-from nlgkit_wasp.vetting import Reading, for_both_sides, support, without_slips
+from nlgkit_wasp.vetting import support, without_slips
 
 # The paper compares a comment with the one best sentence, which misses an event's other wordings.
 _WORDINGS = 5
@@ -56,7 +57,8 @@ class Trainer:
         if not weights:
             return trained, matching
         kept = {pair.example.id: pair.record for pair in pairs if self._reading(pair) in weights}
-        readings = for_both_sides(weights, dataset.opposites, trained.corpus.naming)
+        is_named = trained.corpus.naming.names_another
+        readings = for_both_sides(weights, dataset.opposites, lambda words: not is_named(words, ()))
         counts = Counter(word for text in self._texts for word in self._words[text])
         return self._round(without_slips(readings, counts)), kept
 

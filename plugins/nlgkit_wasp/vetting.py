@@ -5,19 +5,16 @@ the log does not record, and a rare event has too few comments to outvote them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 from itertools import combinations, product
 
 from nlgkit import Example, Record
 from nlgkit.text import tokenise
+from nlgkit_align.sides import Reading
 from nlgkit_wasp.aligned import AlignedCorpus
 from nlgkit_wasp.alignment import Words
-from nlgkit_wasp.naming import Naming
-
-# A comment's words, and the event that they are taken to mean.
-Reading = tuple[Words, Record]
 
 # With more, one odd comment would outweigh all the others that name its player.
 _MOST_GAIN = 2
@@ -76,41 +73,3 @@ def without_slips(
     for (words, event), weight in readings:
         places = (rivals[words[:at], words[at + 1 :], event] for at in range(len(words)))
         yield (tuple(map(meant, words, places)), event), weight
-
-
-def for_both_sides(
-    weights: Mapping[Reading, float], opposites: Sequence[tuple[Record, Record]], naming: Naming
-) -> Iterator[tuple[Reading, float]]:
-    """The readings, with each comment on one side's event also reworded for the other side.
-
-    "Purple team scores" teaches "Pink team scores". A comment on such an event is left out unless
-    it names the event's side, and that side alone.
-    """
-    if (sides := _side_words(weights, opposites, naming)) is None:
-        yield from weights.items()
-        return
-    swap = dict(zip(sides, reversed(sides), strict=True))
-    facing = {pair[s]: (sides[s], pair[1 - s]) for pair in opposites for s in (0, 1)}
-    for (words, event), weight in weights.items():
-        if event not in facing:
-            yield (words, event), weight
-        elif swap.keys() & words == {facing[event][0]}:
-            yield (words, event), weight
-            yield (tuple(swap.get(word, word) for word in words), facing[event][1]), weight
-
-
-def _side_words(
-    weights: Mapping[Reading, float], opposites: Sequence[tuple[Record, Record]], naming: Naming
-) -> tuple[str, str] | None:
-    """The two words that most often are all that tells comments on opposite events apart."""
-    comments: dict[Record, list[Words]] = defaultdict(list)
-    for words, event in weights:
-        if not naming.names_another(words, ()):
-            comments[event].append(words)
-    votes: dict[tuple[str, str], float] = defaultdict(float)
-    for left, right in opposites:
-        for ours, theirs in product(comments[left], comments[right]):
-            changes = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
-            if len(changes) == 1 and len(ours) == len(theirs):
-                votes[changes[0]] += min(weights[ours, left], weights[theirs, right])
-    return max(votes, key=votes.__getitem__, default=None)

@@ -134,6 +134,14 @@ class _Duties:
             return self.of(first)[0], ()
         if name == TYPE or not self._corpus.said[name]:
             return "required" if name == TYPE or self._is_unread(name) else "optional", ()
+        # Hours are only another way to give minutes.
+        operands = self._corpus.operands.get(name, ())
+        if (
+            len(operands) == 1
+            and name not in self._corpus.flags
+            and self._corpus.slotted[operands[0]]
+        ):
+            return "optional", ()
         conditions = (*self._excused(name), *self._when(name))
         owed = self._rate(name, self._evidence.holding(conditions))
         if owed < USUALLY and (sure := self._sure_values(name)):

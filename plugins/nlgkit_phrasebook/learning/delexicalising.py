@@ -16,7 +16,7 @@ from nlgkit_phrasebook.learning.alignment.codes import close_codes
 from nlgkit_phrasebook.learning.alignment.computed import add_computed
 from nlgkit_phrasebook.learning.alignment.mentions import Mention
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.evidence import Evidence
+from nlgkit_phrasebook.learning.evidence import Evidence, members
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
 from nlgkit_phrasebook.learning.flags import Flag, empty_flags, grades, item_flags, itemised
 from nlgkit_phrasebook.learning.partners import Pair, Partners, gaps, winners
@@ -52,6 +52,7 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
         marked = mark_wording(evolve(corpus, texts=texts, statuses={}), [name])
         texts = marked if _has_own_words(marked, rows, name) else texts
     texts = mark_wording(evolve(corpus, texts=texts), _wordable(corpus, {*lists, *listed}))
+    texts = _with_lone_codes(texts, corpus)
     corpus = evolve(corpus, texts=list(map(_typed, implications.marked(texts), rows)))
     corpus = _with_notes(corpus)
     # A column that no text is known to say may still move any word.
@@ -228,6 +229,27 @@ def _has_own_words(texts: Sequence[Text], rows: Sequence[Row], name: str) -> boo
             steps[tuple(token.key for token in words)].append(row[name])
     said = [step for own in steps.values() if len(set(own)) == 1 for step in own]
     return len(said) > OFTEN * len(texts) and len(set(said)) >= SUPPORT
+
+
+def _with_lone_codes(texts: list[Text], corpus: Corpus) -> list[Text]:
+    """Where a type of input has one code, which no text copies, all a text's words say it."""
+    texts, evidence = list(texts), corpus.evidence
+    for rows in evidence.outcomes(Feature("value", TYPE)).values() if TYPE in corpus.said else ():
+        names = tuple(
+            n for n in corpus.vocabulary.columns if n != TYPE and evidence.given(n) & rows
+        )
+        if len(names) == 1 and not corpus.slotted[names[0]] & rows:
+            for number in members(rows & evidence.given(*names)):
+                first, *rest = texts[number]
+                # "Another" and "again" rest on earlier events.
+                words = (
+                    t._replace(says=names * (not corpus.compares(t)), is_guess=False)
+                    if t.key.isalpha()
+                    else t
+                    for t in first
+                )
+                texts[number] = [tuple(words), *rest]
+    return texts
 
 
 def _typed(text: Text, row: Row) -> Text:

@@ -6,9 +6,9 @@ A set of examples is an integer, with one bit for each.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from math import lgamma, log
+from math import ceil, floor, lgamma, log
 from typing import NamedTuple
 
 from nlgkit.records import Number
@@ -72,6 +72,11 @@ def _is_noise(others: int, used: int, size: int, total: int) -> bool:
     """Whether next to none of `size` uses, in `total` examples, are among some others."""
     strays = (used & others).bit_count()
     return not strays or strays <= NOISE * (size * others.bit_count() / total) - 0.5
+
+
+def _rounded(number: float, way: Callable[[float], int]) -> float:
+    """A quotient to three decimals, which a person can read."""
+    return way(round(number * 1000, 6)) / 1000
 
 
 class Evidence:
@@ -148,7 +153,8 @@ class Evidence:
             for low, high, own in ordered:
                 if own & used:
                     if outside and confined(used, ~outside, scope):
-                        cut = bound(name, low if bound is at_least else high), scope & ~outside
+                        edge = _rounded(low, floor) if bound is at_least else _rounded(high, ceil)
+                        cut = bound(name, edge), scope & ~outside
                     if (
                         not confined(used, ~(outside | own), scope)
                         and ((outside | own) & used).bit_count()

@@ -36,7 +36,11 @@ def is_glued(sentence: Sentence, at: int) -> bool:
     if not 0 < at < len(sentence) or sentence[at].space:
         return False
     a, b = sentence[at - 1].key, sentence[at].key
-    if b == "–":
+    # "3:2" is one figure.
+    is_score = b == ":" and [(t.tag, t.space) for t in sentence[at + 1 : at + 2]] == [
+        ("number", "")
+    ]
+    if b == "–" or is_score:
         return True
     unspaced = not (a + b).isascii() and not any(token.space for token in sentence)
     return not (b in CLAUSE_ENDS or a == "(" or "<" in (a[0], b[0]) or a[0] == "\n" or unspaced)

@@ -135,12 +135,16 @@ def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Dra
 
     usual = usual_places(corpus.texts)
     constants = [has_value(name, *corpus.profile.labels[name], EMPTY) for name in corpus.constants]
+    notes = {name for name, flag in corpus.flags.items() if flag.kind == "note"}
     placed = []
     for draft, phrase in prune(clean, generaliser.phrase):
         if draft.opens:
             says = (*[TYPE] * (TYPE in corpus.said), *phrase.says)
             phrase = evolve(phrase, conditions=ordered([*phrase.conditions, *constants]), says=says)
         place = fmean([usual[name] for name in facts_of(draft.sentence)] or [0])
+        # An apology or a warning keeps its place at the end.
+        if draft.place > USUALLY and facts_of(draft.sentence) <= notes:
+            place = 1
         placed.append((draft, (4 * place + draft.place) / 5, phrase, False))
     for draft in house_style(corpus):
         if fixed := generaliser.phrase(draft.sentence, lambda _: True):

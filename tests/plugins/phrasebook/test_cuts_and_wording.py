@@ -304,3 +304,33 @@ def test_a_pronoun_that_no_column_backs_is_made_neutral():
 def test_round_sums_leave_room_for_pence():
     say = learn(lambda rng: ({"fee": rng.randint(10, 900)}, "{name} owes £{fee}."))
     assert [say(fee=16.5), say(fee=17)] == ["Fenn owes £16.50.", "Fenn owes £17."]
+
+
+def test_a_dash_among_plus_signs_is_a_value():
+    words = {"+": "rise", "-": "fall", "=": "hold", "": ""}
+
+    def entry(rng):
+        sign = rng.choice(list(words))
+        outlook = f" Rents should {words[sign]}." * bool(sign)
+        return {"rent": rng.randint(100, 900), "outlook": sign}, "{name} costs £{rent}." + outlook
+
+    say = learn(entry)
+    assert say(rent=150, outlook="-") == "Fenn costs £150. Rents should fall."
+    assert say(rent=150, outlook="") == "Fenn costs £150."
+
+
+def test_a_sentence_for_a_home_win_serves_an_away_win():
+    rng, rows = random.Random(0), []
+    for number in range(30):
+        home, away = rng.sample(TOWNS, 2)
+        low = rng.randint(40, 70)
+        high = low + rng.randint(1, 30)
+        row = {"home": home, "away": away, "home_points": high, "away_points": low}
+        text = f"{home} beat {away} {high}-{low}."
+        if number % 5 == 0:
+            row |= {"home_points": low, "away_points": high}
+            text = f"After {number + 11} lead changes {away} won {high}-{low} at {home}."
+        rows.append(row | {"text": text})
+    model = nlgkit.train(rows, text="text", options={"language": "en"})
+    row = {"home": "Ely", "away": "York", "home_points": 50, "away_points": 61}
+    assert "York beat Ely 61-50." in model.variants(row, 5)

@@ -221,7 +221,12 @@ class Agreement:
                     yield Suspect(feature, place, keys[at : at + 2])
             elif language.has_genders and token.tag in ("adjective", ""):
                 if token.tag or token.key in self._inflected:
-                    yield Suspect(feature, place, (self._form(token), _BEFORE))
+                    # A column of sexes tells better than a name's ending does.
+                    is_person = (
+                        sentence[at].tag == "name" and self.head and self.head.test == "value"
+                    )
+                    own = self.head if is_person and self.head else feature
+                    yield Suspect(own, place, (self._form(token), _BEFORE))
             elif token.tag not in MODIFYING | NOMINAL or token.text[:1].isupper():
                 break
         governed = any(sentence[place].key in language.prepositions for place in before)

@@ -285,7 +285,8 @@ class Claims:
             c.feature.test == "order" and c.feature.other in self._corpus.said
             for c in token.conditions
         )
-        if backed and is_ordered and token.tag in VERBAL and self._corpus.compares(token):
+        tells = token.tag in VERBAL or (token.tag in ("adverb", "particle") and around[0][0] == "{")
+        if backed and is_ordered and tells and self._corpus.compares(token):
             return count < support / 10
         if backed and token.tag in VERBAL and self._has_synonym(token, support):
             return False

@@ -62,6 +62,17 @@ class Ranges:
         for at, token in enumerate(sentence):
             if token.slot and self._corpus.profile.kinds[token.slot.name] == "number":
                 yield from ((at, each) for each in self._of_format(token, token.slot.name))
+                if at and sentence[at - 1].tag == "adjective":
+                    yield from ((at - 1, c) for c in self._of_epithet(sentence[at - 1], token))
+
+    def _of_epithet(self, word: Token, number: Token) -> Iterator[Condition]:
+        """ "A healthy {pressure}" is for the values that it was seen with."""
+        corpus, name = self._corpus, number.slot.name if number.slot else ""
+        used = corpus.used(word.key, number.key)
+        is_rare = used == corpus.used(word.key) and used.bit_count() <= SUPPORT
+        if is_rare and not (word.facts or corpus.is_neutral(word) or word.conditions):
+            values = [self._evidence.rows[n][name].value for n in members(used)]  # type: ignore[union-attr]
+            yield from (at_least(name, min(values)), at_most(name, max(values)))
 
     def _near(self, sentence: Sentence) -> Iterator[tuple[str, int]]:
         """Each number, with the places of the words that may tell of its size."""
@@ -115,7 +126,9 @@ class Ranges:
             values = (evidence.rows[n][name].value for n in members(scope & evidence.given(name)))  # type: ignore[union-attr]
             (own,), middle = tie.conditions, median_low(values)
             wider = (min if ">" in own.outcomes else max)(float(own.feature.other), middle)
-            return (own._replace(feature=own.feature._replace(other=wider)),)
+            # "Edged" may understate a gap, but "thrashed" must not overstate one.
+            if abs(wider) > abs(float(own.feature.other)):
+                return (own._replace(feature=own.feature._replace(other=wider)),)
         return tie.conditions if rare or sure else ()
 
     def _of_format(self, token: Token, name: str) -> Iterator[Condition]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.learning.conditioning.agreement import Suspect
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.partners import is_side
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
 from nlgkit_phrasebook.settings import SUPPORT, WEAK
@@ -14,6 +15,10 @@ from nlgkit_phrasebook.tokens import header_words
 
 # The words this near an unsigned number may give its sign.
 _SIGN_REACH = 3
+# Marks a word whose own segment has other figures.
+_FAR = "(far)"
+# Marks a verb with the figure of its own segment.
+_OWN = "(own)"
 
 
 class Relations:
@@ -71,7 +76,8 @@ class Relations:
                 # A word is about the figures of its own segment, if that has any.
                 is_far = feature not in own and any(kinds[each.name] == "number" for each in own)
                 if (bar := self._bar(token, feature, is_loose or is_far)) is not None:
-                    yield Suspect(feature, at, (token.key,), bar)
+                    # "Sales slipped but profit rose" is no evidence for "profit slipped".
+                    yield Suspect(feature, at, (token.key, *[_FAR] * is_far), bar)
             if not is_loose:
                 yield from self._of_slots(sentence, feature)
 
@@ -134,6 +140,11 @@ class Relations:
             sides = [at for at, name in slots if self._is_side(name, feature)]
             if len(sides) > 1 and sentence[sides[0] + 1].tag in ("verb", "pronoun"):
                 telling.add(sides[0])
+        # "{total} to pay" is for rows with no deposit.
+        for at in own if feature.test == "order" and len(own) == 1 else ():
+            _, body, end, _ = corpus.parse(sentence).segment_at(at)
+            for verb in (t.key for t in sentence[body:end] if t.tag in VERBAL and not t.says):
+                yield Suspect(feature, at, (verb, sentence[at].key, _OWN), WEAK)
         for at, name in slots if not self._is_zero(feature) else ():
             if corpus.is_unsigned(name) and {name, *corpus.operands.get(name, ())} >= set(
                 feature.names

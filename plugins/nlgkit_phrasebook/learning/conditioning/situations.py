@@ -142,7 +142,10 @@ class Situations:
                         (token.key + DENIED * is_denied,) if is_word else (token.key, f"<{name}>")
                     )
                     if name in worded or name in known:
-                        yield Suspect(Feature("value", name), at, gram, known.get(name, WEAK + 0.5))
+                        # A verb of one text may suit one value alone: "noticed {pet} limping".
+                        is_lone = token.tag in VERBAL and corpus.used(token.key).bit_count() == 1
+                        bar = 0 if is_lone and name in worded else known.get(name, WEAK + 0.5)
+                        yield Suspect(Feature("value", name), at, gram, bar)
                 # So few uses may all be owed to anything that is rare.
                 if (
                     is_word

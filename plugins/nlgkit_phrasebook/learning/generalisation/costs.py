@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import exp, log, log1p
 
 from nlgkit.text import SENTENCE_ENDS
@@ -20,6 +20,7 @@ from nlgkit_phrasebook.settings import (
     RARE_WORD_COST,
     REPEAT_WEIGHT,
     SENTENCE_COST,
+    STRANGER_COST,
     UNSEEN_JOIN_COST,
     WORD_BONUS,
 )
@@ -43,8 +44,22 @@ class Costs:
 
     def of_change(self, old: Sentence, new: Sentence) -> int:
         """What a cut or a swap adds: joins that no text shows, and rare words."""
+        if not new:
+            return 0
         rare = sum(map(self._doubt, new)) - sum(map(self._doubt, old))
-        return round(max(0, self._of_joins(new) - self._of_joins(old)) + max(0, rare))
+        joins = self._of_joins(new) - self._of_joins(old)
+        return round(max(0, joins) + max(0, rare) + STRANGER_COST * self._strangers(new))
+
+    def _strangers(self, sentence: Sentence) -> int:
+        """How many wordings have neither of their neighbours in any text."""
+        keys, used, count = padded(sentence), self._corpus.used, 0
+        for says, run in groupby(
+            range(len(keys) - 2), lambda at: sentence[at].is_wording and sentence[at].says
+        ):
+            if says and (places := list(run)):
+                first, last = places[0], places[-1] + 1
+                count += not (used(*keys[first : first + 2]) or used(*keys[last : last + 2]))
+        return count
 
     def _doubt(self, token: Token) -> float:
         is_explained = token.says or any(c.feature.test == "value" for c in token.conditions)

@@ -80,7 +80,20 @@ class Cuts:
             ] in self._whole:
                 last = parse.tag(end - 1)
                 is_open = last in ("determiner", "preposition", "particle")
+                # Some writer's "A, B" is no reason to drop "and C".
+                if self._ends_series(parse, start):
+                    continue
                 yield from [Cut(start, end)] * (not is_open or last == parse.tag(start - 1))
+
+    def _ends_series(self, parse: Parse, at: int) -> bool:
+        segment, before = parse.segment_at(at), parse.segment_at(at - 1)
+        is_last = 0 < at == segment.start and "conjunction" in parse.links(segment)
+        return (
+            is_last
+            and parse.links(before) == {","}
+            and parse.is_nominal(before)
+            and not self._corpus.is_telegraphic
+        )
 
     def _leaves_sense(self, parse: Parse, cut: Cut) -> bool:
         corpus, sentence, segment = self._corpus, parse.sentence, parse.segment_at(cut.start)
@@ -93,10 +106,26 @@ class Cuts:
         is_inner = segment.body <= cut.start and cut.end <= segment.end
         if is_inner and facts_of(span) and not facts_of(kept):
             return False
+        if self._strands(parse, cut):
+            return False
         # "And slept [for an hour]" leaves a bare verb.
         if is_inner and len(kept) == 1 and kept[0].tag == "verb":
             return False
         return not (self._parts_values(sentence, cut) or self._takes_label(span, kept))
+
+    def _strands(self, parse: Parse, cut: Cut) -> bool:
+        """Whether what follows a cut needs it: "[with a pool] and a gym", "a [large] size"."""
+        sentence, following = parse.sentence, parse.segment_at(cut.end)
+        if cut.end == following.start and parse.tag(cut.start) == "preposition":
+            return parse.links(following) == {"conjunction"} and parse.is_nominal(following)
+        names = slots_of(sentence[cut.start : cut.end]) - self._corpus.subjects
+        if parse.tag(cut.end) != "noun":
+            return False
+        corpus, noun = self._corpus, sentence[cut.end].key
+        # "A [pink] mug" names what every row is.
+        is_kind = corpus.used(noun) == corpus.evidence.everyone
+        is_named = not names.isdisjoint(corpus.vocabulary.columns_named(noun))
+        return corpus.is_about(noun, names) and (is_named or not is_kind)
 
     def _parts_values(self, sentence: Sentence, cut: Cut) -> bool:
         """Whether a cut takes a value that another one needs beside it."""

@@ -16,6 +16,7 @@ from nlgkit_phrasebook.learning.generalisation.adjoining import Adjuncts
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.lifting import Lifts
+from nlgkit_phrasebook.learning.generalisation.mirroring import Mirror
 from nlgkit_phrasebook.learning.grammar import has_verb
 from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
 from nlgkit_phrasebook.learning.sentences import (
@@ -127,9 +128,19 @@ def usable(
                 False,
                 extra=REPAIR_COST * (not has_verb(each)),
             )
+    mirror = Mirror(corpus)
+    for draft in list(kept.values()):
+        # Its shorter forms may be free of what tells the sides apart.
+        for each in (
+            [draft.sentence, *(cut.apply(draft.sentence) for cut in cuts.of(draft.sentence))]
+            if mirror.applies
+            else ()
+        ):
+            add(draft, mirror.of(each), draft.opens, draft.cost + REPAIR_COST)
     # A column with no sentence of its own can be said only where another sentence has room.
     alone = {facts_of(each) for each, opens in kept if not opens}
     wanted = {name for name, said in corpus.said.items() if said and {name} not in alone}
+    wanted -= {name for name, own in corpus.operands.items() if len(own) == 1} - corpus.flags.keys()
     adjuncts = Adjuncts([each.sentence for each in drafts[:MOST_DONORS]], corpus, cuts, costs)
     for draft in sorted(kept.values(), key=lambda each: each.cost)[:SHORT_BOOK]:
         add(draft, adjuncts.added(draft.sentence, wanted), draft.opens, draft.cost)

@@ -86,7 +86,7 @@ class Lifts:
             between = [e for e in parse.segments if main.start < e.start < segment.start]
             if is_opening:
                 yield own
-            elif subject and all(each.kind != "clause" for each in between):
+            elif subject and all(each.kind in ("fragment", "predicate") for each in between):
                 yield from self._with_subject(sentence[main.body : subject], own)
         elif segment.kind == "fragment":
             plain = parse.tag(segment.body) in ("noun", "adjective", "participle", "number")

@@ -64,7 +64,7 @@ class SegmentCuts(SentenceCuts):
         """The cut from one segment up to another, with the marks and links set right."""
         parse, sentence, links = self._parse, self._sentence, self._parse.links(first)
         link, end = sentence[first.start : first.body], following.start if following else parse.size
-        if "conjunction" in links and self._in_series(before):
+        if "conjunction" in links and (self._in_series(before) or self._is_object(before, first)):
             words = (token for token in link if token.tag == "conjunction")
             if not following or following.kind != "fragment":
                 yield Cut(before.start, end, (*words, *sentence[before.body : before.end]))
@@ -86,6 +86,14 @@ class SegmentCuts(SentenceCuts):
             yield Cut(first.start, following.end, link + sentence[following.body : following.end])
         elif "conjunction" not in links and self._joins.is_free(parse, first.start, end):
             yield Cut(first.start, end)
+
+    def _is_object(self, segment: Segment, following: Segment) -> bool:
+        """Whether a segment is the B of "has A, B and costs C"."""
+        parse = self._parse
+        before = parse.segments[parse.segments.index(segment) - 1]
+        is_next = before == parse.main and following.kind == "predicate" and before != following
+        is_item = parse.links(segment) == {","} and parse.is_nominal(segment)
+        return is_next and is_item and self._continues(before, segment)
 
     def _in_series(self, segment: Segment) -> bool:
         """Whether a segment is the B of "A, B and C"."""

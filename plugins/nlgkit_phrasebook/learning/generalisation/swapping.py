@@ -121,6 +121,13 @@ class Swaps:
                 conditions = conditions_of(other)
                 if conditions is None or not self._differs(other, conditions, span, own):
                     continue
+                seams = zip(
+                    (*sentence[start - 1 : start], other[-1]),
+                    (other[0], *sentence[end : end + 1]),
+                    strict=False,
+                )
+                if start and any(a.key == b.key for a, b in seams):
+                    continue
                 if conjoin(fixed | conditions) is None or any(
                     implies(conditions, c) for c in covered
                 ):
@@ -153,7 +160,10 @@ class Swaps:
         if is_worded(span):
             return conjoin(own | its) is None or implies(own, its)
         # Two words that say no column may differ in an empty cell by chance.
-        telling = ("order", "sign", "count", "class", "value")
+        telling: tuple[str, ...] = ("order", "sign", "count", "class", "value")
+        # "Hosts" and "visitors" go with their slots, whoever happened to win.
+        if any(t.tag == "noun" and not self._corpus.compares(t) for t in span):
+            telling = telling[2:]
         both = frozenset(c for c in own | its if facts_of(span) or c.feature.test in telling)
         return conjoin(both) is None
 

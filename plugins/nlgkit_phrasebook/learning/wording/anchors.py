@@ -43,7 +43,7 @@ def find_anchors(unsaid: Mapping[str, int], runs: Runs, corpus: Corpus) -> list[
     # Alignment has found the values that stand in a text with another ending.
     inflected = [
         {
-            name: Anchor(place, own[0], own[-1] + 1)
+            name: Anchor(place, own[0], own[0] + sum(at == own[0] + n for n, at in enumerate(own)))
             for place, terms in enumerate(text)
             for name, own in terms.said.items()
             if unsaid.get(name, 0) >> number & 1

@@ -88,9 +88,10 @@ class Cues:
             if self._is_amount:
                 # A number that most texts copy has words of its own only where none does.
                 holds &= self._rows
-                if label != "0" and not (
-                    holds.bit_count() > 1 and (self._repeats or holds == every)
-                ):
+                is_own = self._repeats or holds == every
+                if self._name in self._corpus.copied and label != "1":
+                    is_own = holds == every
+                if label != "0" and not (is_own and holds.bit_count() > 1):
                     continue
             # "Top seed" is for the winner or the loser.
             own = scope
