@@ -11,6 +11,7 @@ import csv
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,17 +28,21 @@ import nlgkit
 
 HERE = Path(__file__).parent
 NLGKIT = [sys.executable, "-P", "-m", "nlgkit"]
+# `generate` and `check` end so when they have been through every row.
+FINISHED = re.compile(r"(rows got no text|texts are faulty)\.$")
 
 
 class Run(NamedTuple):
     output: str
     seconds: float
     cpu: float
+    failed: bool
 
 
 def measure(name, command, env=None, quiet=False, seconds=None, megabytes=None):
     """Run a command, print its row with any targets, and return its output and times.
 
+    A command that fails meets no target, and is shown even if `quiet`.
     A child's peak memory starts at this process's, so models are never loaded here.
     """
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
@@ -49,14 +54,21 @@ def measure(name, command, env=None, quiet=False, seconds=None, megabytes=None):
         wall, process.returncode = time.perf_counter() - started, status
         output.seek(0)
         errors.seek(0)
-        note = f"  ({errors.read().strip().splitlines()[-1][:70]})" if status else ""
+        error = ["", *errors.read().strip().splitlines()][-1]
+        failed = bool(status) and not FINISHED.search(error)
+        note = f"  ({error[:70]})" if status else ""
         cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-        if not quiet:
-            for figure, most, unit in ((wall, seconds, "s"), (memory, megabytes, "MB")):
-                if most:
-                    note += f"  {'within' if figure <= most else 'OVER'} {most:g} {unit}"
+        for figure, most, unit in ((wall, seconds, "s"), (memory, megabytes, "MB")):
+            if most:
+                note += f"  {verdict(figure, most, failed)} {most:g} {unit}"
+        if failed or not quiet:
+            name = name or " ".join(map(str, command))[-58:]
             print(f"{name:58} {wall:7.2f} s {cpu:7.2f} CPU-s {memory:6.0f} MB{note}", flush=True)
-        return Run("" if status else output.read(), wall, cpu)
+        return Run("" if status else output.read(), wall, cpu, failed)
+
+
+def verdict(figure, most, failed=False):
+    return "FAILED" if failed else "within" if figure <= most else "OVER"
 
 
 def cli(name, *arguments, **settings):
@@ -94,7 +106,7 @@ def targets(folder):
         generate = ["generate", model, new, "-o", folder / "out.txt", "--jobs", 1]
         cli(f"e2e: generate {name} ({len(rows):,})", *generate, seconds=seconds)
     reading = [sys.executable, HERE / "reading.py", table.with_name("devset.csv"), model]
-    for line in measure("", reading, quiet=True).splitlines():
+    for line in measure("", reading, quiet=True).output.splitlines():
         print(f"e2e: {line}; the target is 1,000", flush=True)
 
 
@@ -130,8 +142,8 @@ def languages(folder):
         run = partial(subprocess.run, command, check=True, capture_output=True)
         best[code] = min(timeit.repeat(run, number=1, repeat=5))
         added = best[code] - best["und"]
-        verdict = "within" if added <= 0.15 else "OVER"
-        print(f"{code}: {best[code]:.2f} s, of which it adds {added:.2f} s  {verdict} 0.15 s")
+        outcome = verdict(added, 0.15)
+        print(f"{code}: {best[code]:.2f} s, of which it adds {added:.2f} s  {outcome} 0.15 s")
 
 
 def features(folder):

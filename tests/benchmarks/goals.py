@@ -12,7 +12,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmark import HERE, cli, measure, run_suites, warm_up
+from benchmark import HERE, cli, measure, run_suites, verdict, warm_up
 from tables import integers, shop, write_table
 
 SHOP = HERE.parents[1] / "docs" / "examples" / "shop.csv"
@@ -20,9 +20,8 @@ SHOP = HERE.parents[1] / "docs" / "examples" / "shop.csv"
 
 def ratio(name, ours, other, most):
     wall, cpu = ours.seconds / other.seconds, ours.cpu / other.cpu
-    print(
-        f"{name:58} {wall:7.2f} × {cpu:7.2f} × CPU  {'within' if wall <= most else 'OVER'} {most} ×"
-    )
+    outcome = verdict(wall, most, ours.failed or other.failed)
+    print(f"{name:58} {wall:7.2f} × {cpu:7.2f} × CPU  {outcome} {most} ×")
 
 
 def shop_model(folder):
@@ -79,7 +78,8 @@ def parsing(folder):
     (folder / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
     most = len(texts) / 1000
     cli(f"parse {len(texts):,} texts", "parse", model, folder / "texts.txt", seconds=most)
-    cli(f"check {len(texts):,} texts", "check", model, data / "devset.csv", seconds=most)
+    check = ["check", model, data / "devset.csv", "--text", "ref"]
+    cli(f"check {len(texts):,} texts", *check, seconds=most)
 
 
 def headline(folder):

@@ -20,19 +20,25 @@ _Owners = dict[str, str]
 
 
 def can_spot(book: Book) -> bool:
-    is_flat = not (book.layout.qualified or book.layout.types[1:] or book.computed or book.groups)
-    return is_flat and bool(book.columns) and book.columns.keys() == {*book.usage.closed}
+    # A flag for an empty cell holds no value to read back.
+    flags = {name for name, source in book.computed.items() if source.startswith("missing(")}
+    is_flat = not (book.layout.qualified or book.layout.types[1:] or book.groups)
+    columns = book.columns.keys() - flags
+    return (
+        is_flat and flags == {*book.computed} and bool(columns) and columns <= {*book.usage.closed}
+    )
 
 
 class Spotter:
     def __init__(self, book: Book, lexicon: Lexicon) -> None:
-        self._book, self._usage, self._language = book, book.usage, lexicon.language
+        self._usage, self._language = book.usage, lexicon.language
         self._vocabulary = set(book.usage.words)
-        self._neighbours = {n: set(book.usage.neighbours.get(n, ())) for n in book.columns}
-        self._strings = {name for name, each in book.columns.items() if each.kind == "string"}
+        self._columns = {n: each for n, each in book.columns.items() if n not in book.computed}
+        self._neighbours = {n: set(book.usage.neighbours.get(n, ())) for n in self._columns}
+        self._strings = {name for name, each in self._columns.items() if each.kind == "string"}
         self._owners: dict[tuple[str, ...], _Owners] = defaultdict(dict)
         finder = Finder(lexicon)
-        for name, column in book.columns.items():
+        for name, column in self._columns.items():
             for value in (each for each in column.values if each not in ("yes", "no")):
                 for form in finder.forms(value):
                     self._owners[tuple(finder.keys(form))].setdefault(name, value)
@@ -51,7 +57,7 @@ class Spotter:
         for span, owners in sorted(spans.items(), key=lambda each: len(each[1])):
             if name := self._column(text, span, [n for n in owners if n not in row], cues):
                 row[name] = owners[name]
-        for name in self._book.columns.keys() & cues.keys() - row.keys():
+        for name in self._columns.keys() & cues.keys() - row.keys():
             if value := self._worded(name, cues):
                 row[name] = value
         if self._may_have_new_value(text, spans, row):
@@ -90,7 +96,7 @@ class Spotter:
             for label in cue.labels:
                 support[label] += cue.strength
         said = {label for cue, _ in cues[name] if cue.strength >= SAYS for label in cue.says}
-        values = (each for each in self._book.columns[name].values if each.casefold() in said)
+        values = (each for each in self._columns[name].values if each.casefold() in said)
         return max(values, key=lambda each: support[each.casefold()], default="")
 
     def _may_have_new_value(self, text: Text, spans: dict[range, _Owners], row: _Owners) -> bool:

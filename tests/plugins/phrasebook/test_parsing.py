@@ -201,3 +201,9 @@ def inns():
 def test_known_values_are_read_in_any_order_and_new_ones_by_template(inns, text, expected):
     (record,) = inns.parse(text)
     assert ",".join(spell(record.get(n)) for n in ("name", "price", "rating", "near")) == expected
+
+
+def test_a_flag_for_an_empty_cell_does_not_stop_values_being_read_in_any_order(inns):
+    flagged = inns.with_book(inns.book() + "\nlet unrated = missing(rating)\n")
+    text = "Near Ash Inn, low prices and a top rating: Oak Inn has both."
+    assert flagged.parse(text) == inns.parse(text)
