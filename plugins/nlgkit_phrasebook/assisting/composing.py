@@ -24,12 +24,17 @@ class Draft:
         self._definitions = {key: line for line in self.lines if (key := defined_by(line))}
 
     def lines_in(self, answer: str) -> list[str]:
-        """The sentences and definitions of an answer, less their notes and any talk around them."""
+        """An answer's sentences, definitions and deletions, less notes and talk around them."""
         answer = _COLOUR.sub("", answer).replace("\r\n", "\n")
-        blocks = [each for each in _BLOCK.findall(answer) if re.search(r"(?m)^ *\+ ", each)]
+        blocks = [each for each in _BLOCK.findall(answer) if re.search(r"(?m)^ *[-+] ", each)]
         lines = (line.partition("##")[0].strip() for line in [answer, *blocks][-1].splitlines())
-        kept = (line for line in lines if line.startswith("+ ") or defined_by(line))
+        kept = (x for x in lines if x.startswith("+ ") or defined_by(x) or self.deleted_by(x))
         return list(dict.fromkeys(map(self._completed, kept)))[:_MOST_LINES]
+
+    def deleted_by(self, line: str) -> set[str]:
+        """The learned sentences that `- Their first words` deletes."""
+        start = "+ " + line[2:].removeprefix("+ ")
+        return {x for x in self.learned if line.startswith("- ") and x.startswith(start)}
 
     def _completed(self, line: str) -> str:
         if line.startswith("+"):
@@ -48,13 +53,14 @@ class Draft:
 
     def with_answer(self, answer: Sequence[str], keep_learned: bool) -> list[str]:
         """The user's lines stay. Learned sentences stay if asked, and if their terms do."""
-        new = [line for line in answer if line not in self.lines]
+        deleted = {each for line in answer for each in self.deleted_by(line)}
+        new = [line for line in answer if line not in self.lines and not self.deleted_by(line)]
         redefined = [key for line in new if (key := defined_by(line)) in self._definitions and key]
 
         def stays(line: str) -> bool:
             if is_sentence(line) and line in self.learned:
                 is_stale = any(may_use(line, name) for _, name in redefined)
-                return (keep_learned or line in answer) and not is_stale
+                return (keep_learned or line in answer) and not (is_stale or line in deleted)
             return True
 
         lines = [line for line in self.lines if stays(line)]

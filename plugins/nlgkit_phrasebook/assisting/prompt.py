@@ -2,25 +2,28 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
-
-from attrs import evolve
 
 from nlgkit import Example, Model
 from nlgkit.data import sample_evenly
 from nlgkit.errors import CannotSayError
 from nlgkit.records import Record, spell
+from nlgkit_phrasebook.assisting.probing import probes
 from nlgkit_phrasebook.book_file.lines import defined_by, is_sentence
 from nlgkit_phrasebook.engine import RowEngine
 from nlgkit_phrasebook.opening import row_engine
+from nlgkit_phrasebook.syntax import clause_text
 
 _MOST_TESTED, _MOST_EXAMPLES, _MOST_SENTENCES, _MOST_GAPS = 150, 60, 40, 20
-_MOST_TEXTS, _MOST_EMPTIED = 30, 15
+_MOST_TEXTS, _MOST_VALUES = 30, 12
 _PROOFREAD = """\
-Read each text against its row, for anything false, missing, ungrammatical or unlike the examples.
-The last rows are examples with one cell emptied. Pass over any that could not occur.
+Read each text as its editor would, against its row and the example's own text. Look for anything
+false, unbacked or ungrammatical, and for a fact, figure or remark that the examples give in all
+such rows and yours lacks. The rows with no example are made by changing one cell. Pass over any
+that could not occur.
 """
+_DOUBTS = "These were taken. Change one only if it could be false or read badly.\n"
 
 
 def tested(examples: Sequence[Example]) -> Sequence[Example]:
@@ -34,7 +37,7 @@ def first_prompt(model: Model, examples: Sequence[Example]) -> str:
         f"row: {_cells(engine, each.records)}\ntext: {each.text}\n"
         for each in sample_evenly(examples, _MOST_EXAMPLES)
     ]
-    definitions = [line for line in engine.lines if defined_by(line)]
+    definitions = [_abridged(line) for line in engine.lines if defined_by(line)]
     sentences = sample_evenly([line for line in engine.lines if is_sentence(line)], _MOST_SENTENCES)
     parts = [
         files(__package__).joinpath("instructions.txt").read_text("utf-8"),
@@ -50,46 +53,42 @@ def first_prompt(model: Model, examples: Sequence[Example]) -> str:
     return "\n".join(parts) + "\n"
 
 
+def _abridged(line: str) -> str:
+    """A long list of names shows nothing that the examples do not."""
+    values = clause_text(line, "values")
+    return line.replace(values, "") if values.count("|") >= _MOST_VALUES else line
+
+
 def _cells(engine: RowEngine, records: Sequence[Record]) -> str:
     cells = {name: spell(value) for name, value in engine.book.layout.read(records)[0].items()}
     return json.dumps(cells, ensure_ascii=False)
 
 
-def next_prompt(first: str, answer: Sequence[str], faults: Sequence[str], texts: str) -> str:
+def next_prompt(
+    first: str, answer: Sequence[str], faults: Sequence[str], doubts: Mapping[str, str], texts: str
+) -> str:
     """Each prompt is whole, since a program keeps nothing between runs."""
     parts = [first, "## Your last answer\n\n```", *answer, "```\n"]
     parts += ["## What it writes\n", _PROOFREAD, texts] * bool(texts)
+    doubted = [f"- `{line}`: {doubt}" for line, doubt in doubts.items()]
+    parts += ["## Lines that no example confirms\n", _DOUBTS, *doubted, ""] * bool(doubts)
     parts += ["## Its faults\n", *(faults or ["The tests found none."])]
     last = "\nAnswer again with ALL your lines, corrected. If none needs a change, answer `OK`.\n"
     return "\n".join([*parts, last])
 
 
 def samples(model: Model, examples: Sequence[Example]) -> str:
-    """A book's texts for some examples, and for some with a cell emptied that others lack too."""
-    engine = row_engine(model.engine)
-    inputs = [each.records for each in sample_evenly(examples, _MOST_TEXTS)]
-    inputs += sample_evenly([*_emptied([each.records for each in examples])], _MOST_EMPTIED)
+    """A book's texts for some examples, beside theirs, and for rows that take other branches."""
+    engine, some = row_engine(model.engine), sample_evenly(examples, _MOST_TEXTS)
     shown = []
-    for records in inputs:
+    for each in [*some, *probes(model, some, examples)]:
         try:
-            text = model.realise(records)[0].text
+            text = model.realise(each.records)[0].text
         except CannotSayError:
-            text = f"(refused) {'. '.join(model.needs(records))}"
-        shown.append(f"row: {_cells(engine, records)}\ntext: {text}\n")
+            text = f"(refused) {'. '.join(model.needs(each.records))}"
+        own = f"example: {each.text}\n" * bool(each.text)
+        shown.append(f"row: {_cells(engine, each.records)}\n{own}yours: {text}\n")
     return "\n".join(shown)
-
-
-def _emptied(inputs: Sequence[tuple[Record, ...]]) -> Iterator[tuple[Record, ...]]:
-    """One row for each new set of columns that is an example's less one."""
-    rows = [records[0] for records in inputs if len(records) == 1]
-    shapes = {frozenset(field.name for field in row.fields) for row in rows}
-    always = frozenset.intersection(*shapes) if shapes else frozenset()
-    for row in rows:
-        for name in (field.name for field in row.fields if field.name not in always):
-            fields = tuple(field for field in row.fields if field.name != name)
-            if (shape := frozenset(field.name for field in fields)) not in shapes:
-                shapes.add(shape)
-                yield (evolve(row, fields=fields),)
 
 
 def gaps(model: Model, examples: Sequence[Example]) -> list[str]:

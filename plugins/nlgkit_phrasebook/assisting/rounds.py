@@ -18,6 +18,7 @@ _ROUNDS = 3
 # Learned sentences fit the examples that they came from, true or not, so a book without them need
 # only write this share of those examples, and say this share of each one's values.
 _AS_FULL = 0.85
+_TOO_FEW = "- It says too little alone, so the draft's sentences would stay, faults and all."
 
 
 class _Attempt(NamedTuple):
@@ -25,7 +26,7 @@ class _Attempt(NamedTuple):
     # The examples that get a text, and the values that those texts say.
     written: int
     said: int
-    # The assistant's sentences that were taken, and the lines that were not, with the cause.
+    # The assistant's sentences and deletions that were taken, and the other lines, with the cause.
     taken: list[str]
     rejected: dict[str, str]
     # Whether it has none of the learned sentences that the assistant left out.
@@ -60,12 +61,13 @@ def assist(
             best = last
         faults = [f"- `{line}` was rejected. {cause}" for line, cause in last.rejected.items()]
         faults += gaps(trial.alone, trial.examples) if trial.alone else []
+        faults += [_TOO_FEW] * (bool(last.taken) and not last.is_whole)
         faults += [] if answer else ["- It has no line that starts with `+`."]
         # The tests find few kinds of mistake, so the assistant always reads its texts once.
         if not faults and len(answers) > 1:
             break
         texts = samples(trial.alone, trial.examples) if trial.alone else ""
-        prompt = next_prompt(first, answer, faults, texts)
+        prompt = next_prompt(first, answer, faults, _doubted(last), texts)
     return best.model, _report(before, best, best.rejected if best.taken else last.rejected, trial)
 
 
@@ -85,21 +87,27 @@ class _Trial:
             faults := self._faults(kept, doubts)
         ):
             rejected |= faults
-        taken = [line for line in kept if is_sentence(line) and line in new]
         self.alone = None
-        if not taken:
+        if not any(self._edits(line) for line in kept):
             return self.scored(self.model, [], rejected)
         noted = [
             f"{line}  ## unconfirmed: {show_text(doubts[line])}" if doubts.get(line) else line
             for line in kept
         ]
-        taken = [line for line in noted if is_sentence(line) and line not in self.draft.lines]
-        alone, both = (self.scored(self._book(noted, k), taken, rejected) for k in (False, True))
+        taken = [line for line in noted if self._edits(line)]
+        both = self.scored(self._book(noted, keep_learned=True), taken, rejected)
+        if not any(map(is_sentence, kept)):
+            return both
+        alone = self.scored(self._book(noted, keep_learned=False), taken, rejected)
         self.alone = alone.model
         is_whole = (
             alone.written >= _AS_FULL * both.written and alone.said >= _AS_FULL**2 * both.said
         )
         return alone._replace(is_whole=True) if is_whole else both
+
+    def _edits(self, line: str) -> bool:
+        is_new = is_sentence(line) and line not in self.draft.lines
+        return is_new or bool(self.draft.deleted_by(line))
 
     def _book(self, answer: Sequence[str], keep_learned: bool) -> Model:
         text = "\n".join(self.draft.with_answer(answer, keep_learned))
@@ -108,11 +116,12 @@ class _Trial:
     def _faults(self, answer: Sequence[str], doubts: dict[str, str]) -> dict[str, str]:
         """The lines that must go, each with its cause. `doubts` gets those of the others."""
         new = [line for line in answer if line not in self.draft.lines]
-        if not any(map(is_sentence, new)):
+        if not any(map(self._edits, new)):
             return {}
         try:
             model = self._book(answer, keep_learned=True)
-            self._book(answer, keep_learned=False)
+            if any(map(is_sentence, answer)):
+                self._book(answer, keep_learned=False)
         except LineError as error:
             return dict.fromkeys([error.line] if error.line in new else new, error.cause)
         except InputError as error:
@@ -141,20 +150,26 @@ class _Trial:
         return _Attempt(model, written, said, taken, rejected)
 
 
+def _doubted(attempt: _Attempt) -> dict[str, str]:
+    noted = (line.partition("  ## unconfirmed: ") for line in attempt.taken)
+    return {line: doubt for line, _, doubt in noted if doubt}
+
+
 def _report(
     before: _Attempt, best: _Attempt, rejected: dict[str, str], trial: _Trial
 ) -> list[Section]:
-    doubted = [line.split("  ## unconfirmed: ", 1) for line in best.taken if "##" in line]
     note = "The assistant did not improve the book, which is as it was learned."
     if best.taken:
+        sentences = set(filter(is_sentence, row_engine(best.model.engine).lines))
         note = (
-            f"Took {len(best.taken):,} sentences from the assistant. The book has a text for "
+            f"Took {sum(map(is_sentence, best.taken)):,} sentences from the assistant, and kept "
+            f"{len(trial.draft.learned & sentences):,} learned ones. The book has a text for "
             f"{best.written:,} of {len(trial.examples):,} examples, and had for {before.written:,}."
         )
     return [
         Section("Assistant", ("",), [(note,)]),
         Section(
-            "Lines to review: no example confirms them", ("line", "why"), [*map(tuple, doubted)]
+            "Lines to review: no example confirms them", ("line", "why"), [*_doubted(best).items()]
         ),
         Section("Lines that were rejected", ("line", "why"), list(rejected.items())),
     ]

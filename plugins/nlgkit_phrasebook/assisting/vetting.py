@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from math import comb
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from nlgkit import Example
 from nlgkit.records import Number
@@ -15,12 +15,16 @@ from nlgkit_phrasebook.planning import Plan, Sentence
 from nlgkit_phrasebook.proofreading.codes import weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in
 from nlgkit_phrasebook.proofreading.reading import TextReading
+from nlgkit_phrasebook.proofreading.values import is_amount
 from nlgkit_phrasebook.proofreading.words import Text, Word
 from nlgkit_phrasebook.syntax import show_condition
 
 # The most that the chance of a coincidence can be, for the examples to tie a word to a test: one
-# that compares, one that the line says a coded value with, and any other.
-_COMPARING, _CODING, _OTHER = 0.1, 0.01, 0.0005
+# that the word itself is there to say or compare, and any other. A line has many words and a row
+# many tests, so some of the others are tied by chance.
+_MEANT, _OTHER = 0.02, 0.0001
+# A word such as "rose" is worth a reader's look on much less.
+_SUSPECT = 0.1
 # The examples that show a habit.
 _SUPPORT = 3
 _MOST_FORMS = 12
@@ -32,6 +36,21 @@ class Finding(NamedTuple):
     doubt: str = ""
 
 
+class _Objection(NamedTuple):
+    text: str
+    # Whether it rules a line out: where some example's text takes that wording, and anywhere.
+    if_taken: bool = True
+    anywhere: bool = False
+
+
+class _Place(NamedTuple):
+    """A fixed word of a line, with the conditions and `[says ...]` of the branches around it."""
+
+    word: Word
+    conditions: tuple[Condition, ...]
+    says: tuple[str, ...]
+
+
 class _Use(NamedTuple):
     """A word, whether it is negated, the value that it introduces if that matters, and a test."""
 
@@ -41,42 +60,60 @@ class _Use(NamedTuple):
     feature: Feature
 
 
+# An example, and a line's text for its row.
+_Pair: TypeAlias = tuple[TextReading, TextReading]
+
+
 class Vetter:
     def __init__(self, engine: RowEngine, examples: Sequence[Example]) -> None:
         self._engine, self._examples = engine, examples
         self._readings = [engine.reading(each.records, each.text) for each in examples]
         self._coded = [c.name for c in engine.book.columns.values() if c.kind == "category"]
         self._coded += {n for t in engine.book.templates for p in t.phrase.walk() for n in p.says}
-        self._seen: dict[_Use, list[str]] = defaultdict(list)
+        self._seen: dict[_Use, list[TextReading]] = defaultdict(list)
         self._told: dict[_Use, set[tuple[str, bool]]] = defaultdict(set)
         for reading in self._readings:
             for use in self._uses(reading):
-                self._seen[use].append(self._outcome(use.feature, reading))
+                self._seen[use].append(reading)
                 if use.feature.test == "order" and (told := _as_told(use.feature, reading)):
                     self._told[use].add(told)
         self._fixed = Counter(word for each in self._readings for word in {*each.fixed_words})
         self._introduced = Counter(pair for each in self._readings for pair in _introduced(each))
+        # The sentences that the book writes for the examples, by template.
+        self._taken: dict[Template, set[tuple[TextReading, str]]] = defaultdict(set)
+        for own in self._readings:
+            for plan in engine.planner.plans(own.given.situation, 1):
+                for each in plan.sentences:
+                    text = engine.write(Plan((each,), 0), own.given).text
+                    self._taken[engine.book.templates[each.number]].add((own, text))
 
     def vet(self, template: Template) -> Finding:
-        pairs = [
-            (own, self._engine.reading(own.records, text))
-            for own in self._readings
-            for text in self._sentences(template, own)
-        ]
+        """Wording that only a variant would have is mostly doubted, and not ruled out."""
+        taken, pairs = list[_Pair](), list[_Pair]()
+        for own in self._readings:
+            for text in self._sentences(template, own):
+                pairs.append((own, self._engine.reading(own.records, text)))
+                taken += pairs[-1:] * ((own, text) in self._taken[template])
         if not pairs:
             return Finding(doubt="it fits no example")
-        faults = (
-            *(fault for _, new in pairs for fault in self._misused(template, new)),
-            *(fault for _, new in pairs for fault in self._swapped(new)),
-            *(fault for _, new in pairs for fault in _doubled_unit(new)),
-            *self._fixed_facts(template, pairs),
-            *self._unseen_figures(template, pairs),
-        )
+        places = list(self._places(template.phrase, (), ()))
+        objections = list(self._objections(places, pairs))
+        faults = [each.text for each in self._objections(places, taken) if each.if_taken]
+        faults += [each.text for each in objections if each.if_taken and each.anywhere]
         confirmed = {key for own, new in pairs for key in {*own.text.keys} & {*new.text.keys}}
-        words = self._words(template.phrase, all_branches=True)
+        words = (each.word for each in places)
         doubted = dict.fromkeys(w.text for w in words if w.is_content and w.key not in confirmed)
-        doubt = f"no example that it fits has {', '.join(doubted)}" if doubted else ""
-        return Finding(next(iter(faults), ""), doubt)
+        doubts = [f"no example that it fits has {', '.join(doubted)}"] * bool(doubted)
+        doubts += [each.text for each in objections[:1]]
+        return Finding(next(iter(faults), ""), ". ".join(doubts))
+
+    def _objections(self, places: Sequence[_Place], pairs: Sequence[_Pair]) -> Iterator[_Objection]:
+        for _, new in pairs:
+            yield from self._misused(places, new)
+            yield from (_Objection(each, anywhere=True) for each in self._swapped(new))
+            yield from (_Objection(each, anywhere=True) for each in _doubled_unit(new))
+        yield from self._fixed_facts(places, pairs)
+        yield from self._unseen_figures(pairs)
 
     def _sentences(self, template: Template, reading: TextReading) -> list[str]:
         planner, given = self._engine.planner, reading.given
@@ -106,26 +143,53 @@ class Vetter:
                     uses[_Use(word.key, word.clause in negated, before, feature)] = word
         return uses
 
-    def _misused(self, template: Template, new: TextReading) -> Iterator[str]:
-        says = {name for each in template.phrase.walk() for name in each.says}
+    def _misused(self, places: Sequence[_Place], new: TextReading) -> Iterator[_Objection]:
         for use, word in self._uses(new).items():
-            seen, feature = self._seen.get(use, ()), use.feature
+            users, feature = self._seen.get(use, []), use.feature
+            seen = {self._outcome(feature, each) for each in users}
             outcome = self._outcome(feature, new)
-            if len(seen) < 2 or len({*seen}) > 1 or outcome == seen[0] or EMPTY in (outcome, *seen):
+            if len(users) < 2 or len(seen) > 1 or outcome in seen or EMPTY in (outcome, *seen):
                 continue
             if feature.test == "order" and _as_told(feature, new) in self._told[use]:
                 continue
-            limit = _CODING if feature.test == "value" and feature.name in says else _OTHER
-            if feature.test != "value" and self._engine.language.sense(word.text) == "comparing":
-                limit = _COMPARING
-            outcomes = [self._outcome(feature, each) for each in self._readings]
-            given = len(outcomes) - outcomes.count(EMPTY)
-            if comb(outcomes.count(seen[0]), len(seen)) / comb(given, len(seen)) < limit:
-                usual, found = (Condition(feature, frozenset([o])) for o in (seen[0], outcome))
-                yield (
+            own = [each for each in places if each.word.key == word.key]
+            chance = self._chance(feature, users, own)
+            if feature.test == "value":
+                compares, is_meant = False, any(feature.name in each.says for each in own)
+            else:
+                compares = self._engine.language.sense(word.text) == "comparing"
+                compares = is_meant = compares and not _compares_others(feature, own, new)
+            is_sure = chance < (_MEANT if is_meant else _OTHER)
+            if is_sure and not compares and self._is_confirmed(feature, own, places, new):
+                continue
+            if is_sure or (compares and chance < _SUSPECT):
+                usual, found = (Condition(feature, frozenset([o])) for o in (*seen, outcome))
+                text = (
                     f"The examples use {word.text!r} only where {show_condition(usual)}, and this "
                     f"line has it where {show_condition(found)}."
                 )
+                yield _Objection(text, is_sure, is_meant)
+
+    def _is_confirmed(
+        self, feature: Feature, own: Sequence[_Place], places: Sequence[_Place], new: TextReading
+    ) -> bool:
+        """Whether another word of the branch says the right value: "vet" in "the vet's help"."""
+        branches = {p.conditions for p in own if feature.name in p.says and new.hold(p.conditions)}
+        keys = {each.word.key for each in places if each.conditions in branches}
+        uses = (self._seen.get(_Use(key, False, "", feature), ()) for key in keys)
+        right = {self._outcome(feature, new)}
+        return any({self._outcome(feature, each) for each in users} == right for users in uses)
+
+    def _chance(self, feature: Feature, users: list[TextReading], own: Sequence[_Place]) -> float:
+        """That the examples with a word would all have one outcome, if it did not matter.
+
+        Where the line's own conditions explain which examples have it, only those rows count.
+        """
+        rows = [each for each in self._readings if any(each.hold(p.conditions) for p in own)]
+        rows = rows if {*users} <= {*rows} else self._readings
+        outcomes = Counter(self._outcome(feature, each) for each in rows)
+        alike, given = outcomes[self._outcome(feature, users[0])], len(rows) - outcomes[EMPTY]
+        return comb(alike, len(users)) / comb(given, len(users))
 
     def _swapped(self, new: TextReading) -> Iterator[str]:
         """`from {to} to {from}`: each of two words introduces the other's value."""
@@ -135,17 +199,21 @@ class Vetter:
                 yield f"The examples have {{{first}}} and {{{second}}} in each other's places."
 
     def _fixed_facts(
-        self, template: Template, pairs: Sequence[tuple[TextReading, TextReading]]
-    ) -> Iterator[str]:
+        self, places: Sequence[_Place], pairs: Sequence[_Pair]
+    ) -> Iterator[_Objection]:
         """A number, or some row's name, as wording that most of the examples do not have."""
         columns = self._engine.book.columns.values()
         values = " ".join(
             value for each in columns if each.kind == "string" for value in each.values
         )
         names = {*Text(values, self._engine.language).keys}
-        for word in self._words(template.phrase, all_branches=False):
+        for word, conditions, says in places:
+            # These stand for a value, or give the limit that their branch tests: "under 5".
+            if says or any(_spells(each.feature, word) for each in conditions):
+                continue
             is_name = word.is_content and word.text.istitle() and word.key in names
-            backed = [word.key in own.text.keys for own, new in pairs if word.key in new.text.keys]
+            fitted = {own for own, new in pairs if word.key in new.text.keys}
+            backed = [word.key in own.text.keys for own in fitted]
             is_common = any(each.key == word.key for own in self._readings for each in own.rest)
             # "24 hours" is a habit, though most examples do without it.
             uses = (
@@ -153,28 +221,41 @@ class Vetter:
             )
             is_number = word.key[0].isdecimal() and all(self._fixed[e] < _SUPPORT for e in uses)
             if (is_number or (is_name and not is_common)) and 2 * sum(backed) < len(backed):
-                yield f"{word.text!r} is fixed wording, and most examples that it fits lack it."
+                text = f"{word.text!r} is fixed wording, and most examples that it fits lack it."
+                yield _Objection(text, len(backed) >= _SUPPORT)
 
-    def _unseen_figures(
-        self, template: Template, pairs: Sequence[tuple[TextReading, TextReading]]
-    ) -> Iterator[str]:
-        for name in {slot.name for slot in template.phrase.slots()} & {*self._engine.book.computed}:
-            tried = {own for own, new in pairs if name in new.mentions}
-            if len(tried) >= _SUPPORT and not any(name in own.mentions for own in tried):
-                yield f"No example gives the figure {{{name}}}. Check its `let`, or leave it out."
+    def _unseen_figures(self, pairs: Sequence[_Pair]) -> Iterator[_Objection]:
+        for name in self._engine.book.computed:
+            said = (own for own, new in pairs if {name} in map(set, new.covered.values()))
+            tried = {own for own in said if isinstance(own.row[name], Number)}
+            if len(tried) >= _SUPPORT and not any(name in own.mentions for own in self._readings):
+                text = f"No example gives the figure {{{name}}}. Check its `let`, or leave it out."
+                yield _Objection(text)
 
-    def _words(self, phrase: Phrase, all_branches: bool) -> Iterator[Word]:
-        """The fixed words, or only those that stand for no value."""
-        if all_branches or not (
-            phrase.says or any(c.feature.test == "value" for c in phrase.conditions)
-        ):
-            for part in phrase.parts:
-                if isinstance(part, Choice):
-                    yield from (
-                        w for each in part.branches for w in self._words(each, all_branches)
-                    )
-                elif not isinstance(part, Slot):
-                    yield from Text(part, self._engine.language).words
+    def _places(
+        self, phrase: Phrase, conditions: tuple[Condition, ...], says: tuple[str, ...]
+    ) -> Iterator[_Place]:
+        conditions, says = (*conditions, *phrase.conditions), (*says, *phrase.says)
+        for part in phrase.parts:
+            if isinstance(part, Choice):
+                for branch in part.branches:
+                    yield from self._places(branch, conditions, says)
+            elif not isinstance(part, Slot):
+                words = Text(part, self._engine.language).words
+                yield from (_Place(each, conditions, says) for each in words)
+
+
+def _compares_others(feature: Feature, own: Sequence[_Place], new: TextReading) -> bool:
+    """Whether a word is tested on other numbers: "lost" on a figure's sign, and not on its rank."""
+    tests = (c.feature for p in own for c in p.conditions if c.feature.test in ("order", "sign"))
+    compared = [{o for n in each.names for o in new.operands.get(n, [n])} for each in tests]
+    return bool(compared) and {*feature.names} not in compared
+
+
+def _spells(feature: Feature, word: Word) -> bool:
+    if isinstance(feature.other, str):
+        return feature.test == "value"
+    return word.key[0].isdecimal() and is_amount(word.key, feature.other)
 
 
 def _as_told(feature: Feature, reading: TextReading) -> tuple[str, bool] | None:

@@ -148,6 +148,64 @@ def test_right_lines_that_few_examples_show_are_taken(written):
     assert [vetter.vet(each).fault for each in model.engine.book.templates] == [""] * 3
 
 
+def vetted(written, book, rows):
+    model = written("language en\n" + book)
+    examples = [nlgkit.Example("", each.pop("text"), model.records(each)) for each in rows]
+    return [*map(Vetter(model.engine, examples).vet, model.engine.book.templates)]
+
+
+def test_a_tie_that_a_lines_own_condition_explains_is_no_fault(written):
+    """Each free visit that says so happens to be by van, as nearly all free visits are."""
+    book = "column fee: required number\ncolumn by: optional category\n"
+    book += "+ It ((is free [says fee = 0]|costs {fee})).\n"
+    rows = [{"fee": n, "by": "post", "text": f"It costs {n}."} for n in range(5, 25)]
+    rows += [{"fee": 0, "by": "van", "text": "It is free."} for _ in range(8)]
+    rows += [{"fee": 0, "by": "post", "text": "There is no charge."}]
+    assert vetted(written, book, rows)[0].fault == ""
+
+
+def test_a_word_of_another_code_may_stand_beside_the_right_one(written):
+    book = "column aid: required category\n+ With ((help [says aid = A]|{} [says aid = B])).\n"
+    for words, is_right in [("the vet's help", True), ("much help", False)]:
+        rows = [{"aid": a, "text": t} for a, t in [("A", "With help."), ("B", "By a vet.")] * 8]
+        assert is_right != bool(vetted(written, book.format(words), rows)[0].fault)
+
+
+def test_wording_that_no_example_takes_is_marked_unless_it_is_plainly_false(written):
+    book = "column left: required number\n+ Sold out. [says left = 0]\n"
+    book += "+ ((Under 5 remain: [if left < 5]|We stock [else])) {left}.\n+ We stock {left}.\n"
+    rows = [{"left": n, "text": f"We stock {n}."} for n in range(5, 25)]
+    rows += [{"left": n, "text": f"Just {n} remain."} for n in (1, 2, 3, 4)]
+    rows += [{"left": 0, "text": "Sold out."} for _ in range(12)]
+    found = vetted(written, book, rows)
+    assert not any(each.fault for each in found) and "'stock' only where" in found[2].doubt
+
+
+def test_a_false_variant_is_rejected(ask):
+    false = "+ {name} fell to {now} from {was}. [if now > was] [first]"
+    assert list(ask(f"{OPENER}\n{false}\n{MOOD}")[1][1]) == [false]
+
+
+def test_it_can_delete_one_learned_line(written):
+    lines = [*DRAFT.splitlines(), "+ Dull ((days [says mood = B])). [later] [cost 0]"]
+    draft = written("\n".join(with_learned(read_book(lines))))
+    examples = [nlgkit.Example("", each["text"], draft.records(each)) for each in ROWS]
+    model, _ = assist(draft, examples, lambda _: "- Dull\n- No such line", nlgkit.Context())
+    assert draft.generate(ROWS[3]).endswith("Dull days.")
+    assert model.generate(ROWS[3]) == ROWS[3]["text"]
+
+
+def test_it_is_shown_its_texts_beside_the_examples_and_for_rows_that_they_lack(ask):
+    shown = ask(f"{OPENER}\n{MOOD}")[2][1].partition("## What it writes")[2]
+    assert f"example: {ROWS[1]['text']}\nyours: {ROWS[1]['text']}" in shown
+    assert "yours: (refused) No sentence opens a text where now = was" in shown
+
+
+@pytest.mark.parametrize("word", ["[cost", "[penalty", "[prefer", "[codes", "[units", "words 2"])
+def test_the_prompt_explains_what_a_draft_can_show(ask, word):
+    assert f"`{word}" in ask("")[2][0].partition("## Examples")[0]
+
+
 def test_it_is_asked_three_times_at_most(ask):
     _, _, prompts = ask(*(f"+ {{wrong{n}}}" for n in range(9)))
     assert len(prompts) == 3
