@@ -28,7 +28,7 @@ _INVISIBLE = re.compile(
 _NUMBERED = re.compile(r"(.*\D)[._ #]\d+")
 # People seldom type a longer number than this.
 _TYPED_LENGTH = 12
-_TEXT, _SCALARS = frozenset([str]), frozenset([str, int, float, bool, type(None)])
+_SCALARS = frozenset([str, int, float, bool, type(None)])
 
 
 class NumberCell(str):
@@ -150,9 +150,10 @@ def fold(category: str) -> str:
 
 def flatten(row: Mapping[Any, Any]) -> Mapping[str, Any]:
     """Nested objects as dotted columns: `address.city`, or `stops.time.2` from a list of them."""
-    if _TEXT.issuperset(map(type, row)) and _SCALARS.issuperset(map(type, row.values())):
-        return row
-    return dict(_leaves(row, "", "", 0))
+    for name, cell in row.items():
+        if type(name) is not str or type(cell) not in _SCALARS:
+            return dict(_leaves(row, "", "", 0))
+    return row
 
 
 def _leaves(

@@ -108,7 +108,10 @@ def _on_one_line(text: str) -> str:
 class _JsonLines(_Lines):
     def render(self, answers: Answers) -> str:
         return self.render_rows(
-            [(row.columns, self._added(answer) | _why(row, row.why)) for row, answer in answers]
+            [
+                (row.columns, self._added(answer) | ({"why": row.why} if row.why else {}))
+                for row, answer in answers
+            ]
         )
 
     def render_rows(self, rows: Sequence[Extended]) -> str:
@@ -144,13 +147,7 @@ class _Table(OutputFormat[_Block]):
 
     def render(self, answers: Answers) -> _Block:
         return self.render_rows(
-            [
-                (
-                    row.columns,
-                    _added_cells(row, answer, self.extras) | _why(row, "\n".join(row.why)),
-                )
-                for row, answer in answers
-            ]
+            [(row.columns, _added_cells(row, answer, self.extras)) for row, answer in answers]
         )
 
     def render_rows(self, rows: Sequence[Extended]) -> _Block:
@@ -193,19 +190,18 @@ class _Table(OutputFormat[_Block]):
 
 def _added_cells(row: Input, answer: Answer, extras: Extras) -> dict[str, str]:
     if isinstance(answer, str):
-        return {"generated": "", "problem": answer}
-    cells = {"generated": answer[0].text}
-    for number, each in enumerate(answer[1:], 2):
-        cells[f"variant_{number}"] = each.text
-    if extras.explain:
-        cells["explanation"] = "\n".join(_explanation(row, answer[0]))
-    if answer[0].unsaid:
-        cells["unsaid"] = ", ".join(answer[0].unsaid)
+        cells = {"generated": "", "problem": answer}
+    else:
+        cells = {"generated": answer[0].text}
+        if extras.variants:
+            cells |= {f"variant_{n}": each.text for n, each in enumerate(answer[1:], 2)}
+        if extras.explain:
+            cells["explanation"] = "\n".join(_explanation(row, answer[0]))
+        if answer[0].unsaid:
+            cells["unsaid"] = ", ".join(answer[0].unsaid)
+    if row.why:
+        cells["why"] = "\n".join(row.why)
     return cells
-
-
-def _why(row: Input, shown: T) -> dict[str, T]:
-    return {"why": shown} if row.why else {}
 
 
 def _explanation(row: Input, generation: Generation) -> list[str]:

@@ -51,7 +51,9 @@ def generate_batches(
 
 
 def _generate(model: Model, request: Request[T], batch: Iterable[Input]) -> Done[T]:
-    answers = [(row, row.problem or _answer(model, request, row)) for row in batch]
+    # Reading all the rows first is quicker than taking turns: each job stays in the CPU's caches.
+    rows = list(batch)
+    answers = [(row, row.problem or _answer(model, request, row)) for row in rows]
     if request.why:
         answers = [(_traced(model, row, answer), answer) for row, answer in answers]
     problems = [(row.where, answer) for row, answer in answers if isinstance(answer, str)]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 APOSTROPHES = "'’"
 _OPENERS = ' \xa0\u202f*_`"“„‘«([¿¡'
+_GAP_ENDS = frozenset(_OPENERS + APOSTROPHES + ">")
 # Only tags that stay inside a sentence: no word agrees across `<li>` or `<br>`.
 _INLINE = "a|abbr|b|cite|code|em|font|i|mark|q|s|small|span|strong|time|u"
 _TAG = re.compile(rf"<(?:{_INLINE})(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -41,6 +42,13 @@ class TextEnd(NamedTuple):
 
 def last_word(left: str, among: frozenset[str]) -> TextEnd | None:
     """The text's last word, if it is among these and only a space and markup follow it."""
+    # Most texts end in a plain word and a space, or in no gap at all.
+    if (end := left[-1:]) == " ":
+        before, space, last = left[:-1].rpartition(" ")
+        if last.isalpha():
+            return TextEnd(before + space, last, " ") if last.lower() in among else None
+    elif end not in _GAP_ENDS:
+        return None
     stem = left.rstrip(_OPENERS)
     while stem.endswith(">") and _TAG.fullmatch(stem, start := max(stem.rfind("<"), 0)):
         stem = stem[:start].rstrip(_OPENERS)

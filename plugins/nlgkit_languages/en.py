@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
@@ -62,6 +63,7 @@ _ROUGHLY = re.compile(r"(?:up to|at least|more than|over|about|around) (?=\S+ )"
 _TITLE = r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof)\.?"
 _NAME = r"(?: [A-Z][\w'’.-]*)"
 _PEOPLE = rf"{_TITLE}(?P<couple>{_NAME}* (?:and|&) {_TITLE})?{_NAME}+"
+_HAS_TITLE = re.compile(_TITLE)
 _TITLED_SUBJECT = re.compile(rf"(?:^|[.!?:] |\n){_PEOPLE} ?$")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _SINGULAR_VERBS = {many: one for one, many in _PLURAL_VERBS.items()}
@@ -69,6 +71,17 @@ _PRONOUNS: dict[str, NounClass] = {"it": "singular", "they": "plural"}
 
 
 _LEXICON = Lexicon("en", inflection.english_plural)
+
+
+@lru_cache(maxsize=1 << 12)
+def _indefinite(text: str) -> tuple[bool, str]:
+    """Whether a text starts with its own article, and "a" or "an" if one can stand before it."""
+    phrase = split_markup(text)[1]
+    is_noun = (phrase[:1].isalnum() or _DIGITS.match(phrase)) and not _NO_NOUN.match(phrase)
+    article = "an" if takes_an(phrase) else "a"
+    return bool(_OWN_ARTICLE.match(phrase)), article if is_noun and phrase[
+        :4
+    ].lower() != "the " else ""
 
 
 def takes_an(phrase: str) -> bool:
@@ -137,25 +150,26 @@ class English(Tagging):
         super().__init__(code)
 
     def join(self, left: str, right: str) -> tuple[str, str]:
-        if (match := _POSSESSIVE.match(right)) and _ends_like_plural(left):
+        has_apostrophe = "'" in right or "’" in right
+        if has_apostrophe and (match := _POSSESSIVE.match(right)) and _ends_like_plural(left):
             return left, match[1] + right[match.end() :]
         if not (edge := last_word(left, _ARTICLES)):
-            return left, self._after_people(left, right)
+            # Each title starts so, and this is far quicker than a search.
+            has_title = "M" in left or "Dr" in left or "Prof" in left
+            return left, self._after_people(left, right) if has_title else right
         if edge.word.lower() == "the":
             return one_article(edge, right)
-        phrase = split_markup(right)[1]
-        if not phrase[:1].isalnum() and not _DIGITS.match(phrase):
-            return left, right
         if edge.word[0] == "A" and not starts_sentence(edge.before):
             return left, right  # A name: "grade A eggs".
-        if _OWN_ARTICLE.match(phrase) and edge.word.islower():
+        has_own, article = _indefinite(right)
+        if has_own and edge.word.islower():
             return edge.before + edge.gap.lstrip(), right
-        if _NO_NOUN.match(phrase) or phrase[:4].lower() == "the ":
-            return left, right
-        return edge.replaced("an" if takes_an(phrase) else "a"), right
+        return edge.replaced(article) if article else left, right
 
     def _after_people(self, left: str, right: str) -> str:
         """The text after a subject such as "Mr and Mrs Lee", with its verb in their number."""
+        if not _HAS_TITLE.search(left):
+            return right
         verb = first_letters(right.lstrip(" "))
         if not verb.islower() or not (people := _TITLED_SUBJECT.search(left, len(left) - 80)):
             return right

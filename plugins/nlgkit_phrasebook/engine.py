@@ -229,7 +229,8 @@ class RowEngine(BookEngine):
 
     def given(self, records: Sequence[Record]) -> Given:
         row, places = self.filler.row(records, self.ignored)
-        texts = dict(zip(row, map(self.filler.texts, row, row.values()), strict=True))
+        known = self.filler.texts
+        texts = {name: known(name, value) for name, value in row.items()}
         return Given(row, places, texts, self._situation(row, texts))
 
     def _situation(self, row: Row, texts: Texts) -> Situation:

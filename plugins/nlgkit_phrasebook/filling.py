@@ -31,7 +31,9 @@ class Filler:
         self.slots: dict[str, list[Slot]] = {}
         for slot in dict.fromkeys(s for each in book.templates for s in each.phrase.slots()):
             self.slots.setdefault(slot.name, []).append(slot)
-        self._writers = {slot: self._writer(slot) for own in self.slots.values() for slot in own}
+        self._writers = {
+            name: [(slot, self._writer(slot)) for slot in own] for name, own in self.slots.items()
+        }
         self.texts = lru_cache(maxsize=1 << 12)(self._texts)
 
     def row(
@@ -39,7 +41,7 @@ class Filler:
     ) -> tuple[Row, dict[str, Sequence[Place]]]:
         """The row with its groups and computed values, and the places that each value came from."""
         row, found = self._book.layout.read(records)
-        places: dict[str, Sequence[Place]] = dict(zip(found, zip(found.values()), strict=True))
+        places: dict[str, Sequence[Place]] = {name: (at,) for name, at in found.items()}
         for name in ignored:
             row.pop(name, None)
         for group in self._book.groups:
@@ -53,12 +55,12 @@ class Filler:
 
     def _texts(self, name: str, value: Value) -> dict[Slot, str | None]:
         """A value's text for each of its column's slots, or None where one cannot write it."""
-        texts = {slot: self._writers[slot](value) for slot in self.slots.get(name, ())}
-        # The language may inflect a text where it stands, and the check must know it then.
-        forms = self._lexicon.language.forms
-        inflected = [each for text in set(texts.values()) if text for each in forms(text)]
-        for each in inflected:
-            texts[Slot(name, ("inflected", each))] = each
+        texts, forms = {}, self._lexicon.language.forms
+        for slot, write in self._writers.get(name, ()):
+            text = texts[slot] = write(value)
+            # The language may inflect a text where it stands, and the check must know it then.
+            for each in forms(text) if text else ():
+                texts[Slot(name, ("inflected", each))] = each
         return texts
 
     def _writer(self, slot: Slot) -> Writer:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count, islice
+from itertools import chain, count
+from operator import attrgetter, itemgetter
 from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
-from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot, Template
+from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
@@ -88,11 +90,26 @@ class Node:
     weight: float
 
 
+# A sentence, after its cost and its columns.
+_Option: TypeAlias = tuple[float, int, Sentence]
+_COST, _OPENERS, _LATER = itemgetter(0), attrgetter("openers"), attrgetter("later")
+
+
+@frozen(eq=False)
+class _Offer:
+    """What one template can be in some situations."""
+
+    openers: Sequence[_Option] = ()
+    later: Sequence[_Option] = ()
+    always: Sequence[Sentence] = ()
+
+
 class Planner:
     def __init__(self, book: Book, checklist: Checklist) -> None:
         self.templates = book.templates
         self.bits = {name: 1 << n for n, name in enumerate(book.columns)}
         self._subjects = self.mask([c.name for c in book.columns.values() if c.subject])
+        self._subjects_and_type = self._subjects | self.mask([TYPE])
         # A weekday may come before its date.
         self._dates = self.mask([c.name for c in book.columns.values() if c.kind == "date"])
         self._checklist = checklist
@@ -102,6 +119,8 @@ class Planner:
             for each in book.templates
         ]
         self._known_forms = lru_cache(maxsize=1 << 15)(self._forms)
+        self._known_offer = lru_cache(maxsize=1 << 15)(self._offer)
+        self._known_fitting = lru_cache(maxsize=1 << 9)(self._fitting)
         self.plans = lru_cache(maxsize=1 << 14)(self._plans)
 
     def mask(self, names: Sequence[str]) -> int:
@@ -207,22 +226,46 @@ class Planner:
         openers = (node for node, each in nodes if each.place != "later" and not each.always)
         return min(map(faults, openers), key=_size, default=(0, 0))
 
+    def _offer(
+        self, index: int, failed: int, given: int, unwritable: frozenset[Slot], each: int
+    ) -> _Offer:
+        template = self.templates[index]
+        forms = self._known_forms(self._nodes[index], failed, given, unwritable, each)
+        if template.always:
+            return _Offer(always=[Sentence(form, index) for form in forms[:1]])
+        base = OWN_LINE_COST + OWN_LINE_STEP * index if template.cost is None else template.cost
+        openers, later = [], []
+        for form in forms:
+            is_bare = template.cost is not None and not form.says & ~self._subjects_and_type
+            cost, sentence = base + form.cost + BARE_COST * is_bare, Sentence(form, index)
+            if template.place != "later":
+                # A text opens with its first column, if it can.
+                is_late = template.place == "any" and not form.says & 1
+                openers.append((cost + LATE_OPENER_COST * is_late, form.says, sentence))
+            if template.place != "first" and form.says:
+                later.append((cost, form.says, sentence))
+        return _Offer(openers, later)
+
+    def _fitting(self, given: int) -> list[tuple[int, int, int, int]]:
+        """The templates that have their values: the index, conditions, tests and values of each."""
+        return [
+            (index, node.conditions, node.tests, given & node.reads)
+            for index, node in enumerate(self._nodes)
+            if not node.says & ~given
+        ]
+
     def _plans(self, situation: Situation, n: int) -> list[Plan]:
         """The `n` cheapest plans, among those that leave out the least that is required."""
-        search = _Search(situation, self._subjects | self.mask([TYPE]))
-        always = []
-        failed, missing = situation.failed, ~situation.given
-        for index, node in enumerate(self._nodes):
-            if node.conditions & failed or node.says & missing:
-                continue
-            template = self.templates[index]
-            forms = self.forms(node, situation, min(n, MOST_SENTENCE_FORMS))
-            if template.always:
-                always += [Sentence(form, index) for form in forms[:1]]
-            else:
-                search.offer(template, index, forms, n)
+        failed, given, _, _, unwritable = situation
+        offer, most = self._known_offer, min(n, MOST_SENTENCE_FORMS)
+        offers = [
+            offer(index, failed & tests, own, unwritable, most)
+            for index, conditions, tests, own in self._known_fitting(given)
+            if not conditions & failed
+        ]
+        always = [sentence for each in offers for sentence in each.always]
         plans: list[Plan] = []
-        for chosen, unsaid in search.covers():
+        for chosen, unsaid in _covers(offers, situation):
             if plans and unsaid != plans[0].unsaid:
                 break
             opener, *rest = chosen
@@ -263,79 +306,71 @@ def _best(forms: list[Form], each: int) -> list[Form]:
     return kept[:MOST_SENTENCE_FORMS]
 
 
-class _Search:
-    """A* over the columns that are left, with the exact cost of covering them as its estimate."""
+class _Rest(dict[int, float]):
+    """For each set of columns that is left, the least cost of covering it with later sentences."""
 
-    def __init__(self, situation: Situation, subjects: int) -> None:
-        self._situation, self._subjects = situation, subjects
-        self._openers: list[tuple[float, Sentence]] = []
+    def __init__(self, options: Iterable[_Option], situation: Situation) -> None:
+        super().__init__({0: 0.0})
+        self._situation = situation
+        self.options: dict[int, list[_Option]] = defaultdict(list)
+        for option in options:
+            self.options[option[1]].append(option)
         # A sentence is tried only for the first column that it says, so no plan is found twice.
-        self._later: dict[int, dict[int, list[tuple[float, Sentence]]]] = {}
-        self._costs = {0: 0.0}
+        self.cheapest: dict[int, list[_Option]] = defaultdict(list)
+        for says, own in self.options.items():
+            own.sort(key=_COST)
+            self.cheapest[says & -says].append(own[0])
 
-    def offer(self, template: Template, index: int, forms: list[Form], n: int) -> None:
-        base = OWN_LINE_COST + OWN_LINE_STEP * index if template.cost is None else template.cost
-        for form in forms:
-            is_bare = template.cost is not None and not form.says & ~self._subjects
-            option = base + form.cost + BARE_COST * is_bare, Sentence(form, index)
-            if template.place == "first" or (template.place == "any" and form.says & 1):
-                self._openers.append(option)
-            elif template.place == "any":
-                # A text opens with its first column, if it can.
-                self._openers.append((option[0] + LATE_OPENER_COST, option[1]))
-            if template.place != "first" and form.says:
-                first = self._later.setdefault(form.says & -form.says, {})
-                first.setdefault(form.says, []).append(option)
-
-    def covers(self) -> Iterator[tuple[tuple[Sentence, ...], int]]:
-        """Sets of sentences, the opener first, each with the required columns that it lacks."""
-        for by_columns in self._later.values():
-            for options in by_columns.values():
-                options.sort(key=lambda option: option[0])
-        given, required = self._situation.given, self._situation.required
-        tie = count(0, -1)
-        queue: list[tuple[float, int, float, int, int, tuple[Sentence, ...]]] = [
-            (cost + self._cost(left), next(tie), cost, left, 0, (sentence,))
-            for cost, sentence in reversed(self._openers)
-            for left in [given & ~sentence.form.says]
-        ]
-        heapq.heapify(queue)
-        for _ in range(MOST_STEPS):
-            if not queue:
-                return
-            _, _, spent, left, unsaid, chosen = heapq.heappop(queue)
-            if not left:
-                yield chosen, unsaid
-                continue
-            first = left & -left
-            steps = [(self._skip(first), first, first & required, chosen)]
-            for says, options in self._later.get(first, {}).items():
-                if not says & ~left:
-                    best = islice(options, MOST_SENTENCE_FORMS)
-                    steps += [(cost, says, 0, (*chosen, sentence)) for cost, sentence in best]
-            for cost, done, lacking, longer in reversed(steps):
-                total, rest = spent + cost, left & ~done
-                entry = total + self._cost(rest), next(tie), total, rest, unsaid | lacking, longer
-                heapq.heappush(queue, entry)
-
-    def _skip(self, bit: int) -> float:
+    def skip(self, bit: int) -> float:
         if bit & self._situation.required:
             return REQUIRED_COST
         return PREFERRED_COST if bit & self._situation.preferred else 0
 
-    def _cost(self, left: int) -> float:
-        if (best := self._costs.get(left)) is None:
-            # Columns that no later sentence starts with are passed in a loop, not by recursion.
-            rest, passed = left, 0.0
-            while rest and (first := rest & -rest) not in self._later:
-                rest, passed = rest ^ first, passed + self._skip(first)
-            best = 0.0
-            if rest:
-                best = self._skip(first) + self._cost(rest ^ first)
-                # Past this many states, what is left is only estimated.
-                crowded = len(self._costs) > MOST_STEPS
-                for says, options in () if crowded else self._later[first].items():
-                    if not says & ~rest:
-                        best = min(best, options[0][0] + self._cost(rest & ~says))
-            self._costs[left] = best = best + passed
+    def __missing__(self, left: int) -> float:
+        # Columns that no later sentence starts with are passed in a loop, not by recursion.
+        rest, passed = left, 0.0
+        while rest and (first := rest & -rest) not in self.cheapest:
+            rest, passed = rest ^ first, passed + self.skip(first)
+        best = 0.0
+        if rest:
+            best = self.skip(first) + self[rest ^ first]
+            # Past this many states, what is left is only estimated.
+            for cost, says, _ in () if len(self) > MOST_STEPS else self.cheapest[first]:
+                if says & rest == says and (total := cost + self[rest ^ says]) < best:
+                    best = total
+        self[left] = best = best + passed
         return best
+
+
+def _covers(
+    offers: Sequence[_Offer], situation: Situation
+) -> Iterator[tuple[tuple[Sentence, ...], int]]:
+    """Sets of sentences, the opener first, each with the required columns that it lacks.
+
+    This is A* over the columns that are left, with the exact cost of covering them as its estimate.
+    """
+    ahead = _Rest(chain.from_iterable(map(_LATER, offers)), situation)
+    openers = [*chain.from_iterable(map(_OPENERS, offers))]
+    given, required, tie = situation.given, situation.required, count(0, -1)
+    queue: list[tuple[float, int, float, int, int, tuple[Sentence, ...]]] = [
+        (cost + ahead[given ^ says], next(tie), cost, given ^ says, 0, (sentence,))
+        for cost, says, sentence in reversed(openers)
+    ]
+    heapq.heapify(queue)
+    for _ in range(MOST_STEPS):
+        if not queue:
+            return
+        _, _, spent, left, unsaid, chosen = heapq.heappop(queue)
+        if not left:
+            yield chosen, unsaid
+            continue
+        first = left & -left
+        steps = [(ahead.skip(first), first, first & required, chosen)]
+        for _, says, _ in ahead.cheapest.get(first, ()):
+            if not says & ~left:
+                best = ahead.options[says][:MOST_SENTENCE_FORMS]
+                steps += [(cost, says, 0, (*chosen, sentence)) for cost, _, sentence in best]
+        for cost, done, lacking, longer in reversed(steps):
+            total, rest = spent + cost, left & ~done
+            entry = total + ahead[rest], next(tie), total, rest, unsaid | lacking, longer
+            heapq.heappush(queue, entry)

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
@@ -22,7 +21,6 @@ ASKED = "(asked)"
 Row: TypeAlias = dict[str, Value]
 
 _NUMBERED = re.compile(r"(.*?\D)[._ #-]?(\d{1,3})")
-_NAME, _VALUE = attrgetter("name"), attrgetter("value")
 
 
 class Place(NamedTuple):
@@ -53,9 +51,10 @@ class Layout:
         values: list[Value] = []
         for record in records:
             fields: Sequence[Field] = record.fields
-            if Record in map(type, own := [*map(_VALUE, fields)]):
-                own = [*map(_VALUE, fields := tuple(leaves(record)))]
-            shape.append((record.type, *map(_NAME, fields)))
+            if Record in map(type, own := [each.value for each in fields]):
+                fields = tuple(leaves(record))
+                own = [each.value for each in fields]
+            shape.append((record.type, *[each.name for each in fields]))
             if self.says_type(len(fields)):
                 values.append(record.type)
             values += own

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from nlgkit import Language
 from nlgkit.errors import InputError, unknown
 from nlgkit.records import Number, Value, plain_value, spell
+from nlgkit.text import one_line
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, full_names, write_date, write_time
 from nlgkit_phrasebook.formats.durations import FRACTIONS, STYLES, WIDTHS, as_seconds, write_seconds
 from nlgkit_phrasebook.formats.numbers import PATTERN, SIDES, NumberFormat, write_words
@@ -149,6 +150,8 @@ def _bare_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
         return lambda v: None if (m := as_minutes(v)) is None else write_time(m, filters["time"])
     if not filters.keys().isdisjoint(_NUMERIC):
         return _number_writer(filters, lexicon.language)
+    if not filters:
+        return lambda value: None if value == ASKED else one_line(spell(value)) or None
     return lambda value: None if value == ASKED else _write_text(spell(value), filters, lexicon)
 
 
