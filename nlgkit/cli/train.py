@@ -137,15 +137,17 @@ def _report(outputs: Sequence[Output], rows: int) -> list[Section]:
     passed = [each for each in outputs if each.problem is None and each.verdict.ok]
     share = (
         f"{len(passed)} of {len(outputs)} held-out rows ({len(passed) / len(outputs):.0%}) "
-        f"got a text that passed the check; {len(refused)} got none and {len(failed)} failed it."
+        f"got a text, and {len(refused)} got none."
     )
+    share += f" Another {len(failed)} got one that failed the check." * bool(failed)
+    caution = "That does not show that the texts are true or read well. Read them below."
     how = f"Each was tried on a model of {rows:,} other rows. The saved model learned from all."
     texts = [(_input(each), each.generation.text) for each in passed]
     reasons = {str(each.problem): each for each in refused}
     refusals = [(_input(each), reason) for reason, each in reasons.items()]
     faults = list({each.generation.text: f"It {each.verdict}." for each in failed}.items())
     return [
-        Section("Held-out rows", ("",), [(share,), (how,)]),
+        Section("Held-out rows", ("",), [(share,), (how,), *[(caution,)] * bool(passed)]),
         Section("Texts for held-out rows", ("input", "text"), texts[:_SHOWN]),
         Section("Held-out rows that got no text", ("input", "why"), refusals[:_SHOWN]),
         Section("Held-out texts that failed the check", ("text", "why"), faults[:_SHOWN]),

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from nlgkit import Engine, Generation, Language, Section, State, Trace
 from nlgkit.check import Verdict
 from nlgkit.errors import CannotSayError, unknown
-from nlgkit.records import Record, Value, spell
+from nlgkit.records import Record, Value
 from nlgkit_phrasebook.book import Book, Column, Format, Group, Slot, Template
 from nlgkit_phrasebook.book_file.lines import sentence_numbers
 from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.checking import BookChecker
-from nlgkit_phrasebook.conditions import UNKNOWN, Checklist
+from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.filling import Filler
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
@@ -27,6 +27,7 @@ from nlgkit_phrasebook.settings import SPARE_PLANS
 from nlgkit_phrasebook.writing import write
 
 if TYPE_CHECKING:
+    from nlgkit_phrasebook.obstacles import Obstacles
     from nlgkit_phrasebook.parsing.parser import BookParser
     from nlgkit_phrasebook.proofreading.index import Index
     from nlgkit_phrasebook.proofreading.reading import TextReading
@@ -285,38 +286,14 @@ class RowEngine(BookEngine):
         forms = {name: filter(None, set(own.values())) for name, own in texts.items()}
         return self.checker.check(text, forms, self.planner.names(owed), situation.failed)
 
+    def obstacles(self, given: Given) -> Obstacles:
+        from nlgkit_phrasebook.obstacles import Obstacles
+
+        return Obstacles(self.book, self.lexicon, given.row, given.situation.unwritable)
+
     def _refusal(self, given: Given, unsaid: list[str]) -> CannotSayError:
-        from nlgkit_phrasebook.syntax import show_condition
-
-        row, _, texts, situation = given
-        cure = "Add an example like this row, or add a sentence to the book."
-        if not unsaid:
-            failed, lacking = self.planner.nearest_opener(situation)
-            cure = self._unknown_noun(row, failed) or cure
-            needs = [*map(show_condition, self.checklist.conditions(failed))]
-            needs += [f"a value for {name}" for name in self.planner.names(lacking)]
-            why = f": the nearest needs {' and '.join(needs)[:300]}" if needs else ""
-            return CannotSayError(
-                f"No learned sentence can open a text about this row{why}. {cure}"
-            )
-        values = ", ".join(f"{name} = {spell(row[name])[:60]!r}" for name in unsaid)
-        why = ""
-        if texts[unsaid[0]] and not any(texts[unsaid[0]].values()):
-            why = ": its format cannot write that value"
-        elif unsaid[0] in self._duties and (mask := self.planner.obstacles(unsaid[0], situation)):
-            unmet = " and ".join(map(show_condition, self.checklist.conditions(mask)))
-            why = f": its wording needs {unmet[:300]}"
-            cure = self._unknown_noun(row, mask) or cure
-        return CannotSayError(f"No learned sentence truly says {values} here{why}. {cure}")
-
-    def _unknown_noun(self, row: Row, failed: int) -> str | None:
-        """The cure, where a condition fails because a noun's class is not known."""
-        for feature, outcomes, _ in self.checklist.conditions(failed):
-            if feature.test == "class" and feature.read(row, self.lexicon) == UNKNOWN:
-                word = spell(row[feature.name])[:60]
-                line = f"class {word} = {min(outcomes)}"
-                return f"The class of {word!r} is not known. Give it in the book, as in `{line}`."
-        return None
+        owed = self.planner.names(given.situation.required)
+        return CannotSayError(self.obstacles(given).refusal(unsaid, owed))
 
 
 def named_columns(book: Book, names: Sequence[str]) -> frozenset[str]:

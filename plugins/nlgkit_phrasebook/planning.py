@@ -195,37 +195,6 @@ class Planner:
             for own in [(*pieces, *run)]
         ]
 
-    def obstacles(self, name: str, situation: Situation) -> int:
-        """The fewest failed conditions that keep a template from saying a column."""
-
-        def failed(node: Node, above: int) -> Iterator[int]:
-            above |= node.conditions & situation.failed
-            if node.says & self.bits[name]:
-                yield above
-            for part in node.parts:
-                for branch in () if isinstance(part, str | Slot) else part:
-                    yield from failed(branch, above)
-
-        found = (mask for node in self._nodes for mask in failed(node, 0))
-        return min(found, key=int.bit_count, default=0)
-
-    def nearest_opener(self, situation: Situation) -> tuple[int, int]:
-        """The failed conditions, and the lacking columns, of the opener that comes closest."""
-
-        def faults(node: Node) -> tuple[int, int]:
-            failed, lacking = node.conditions & situation.failed, node.says & ~situation.given
-            for part in node.parts:
-                if part in situation.unwritable:
-                    lacking |= self.bits[part.name]
-                elif not isinstance(part, str | Slot):
-                    more = min(map(faults, part), key=_size)
-                    failed, lacking = failed | more[0], lacking | more[1]
-            return failed, lacking
-
-        nodes = zip(self._nodes, self.templates, strict=True)
-        openers = (node for node, each in nodes if each.place != "later" and not each.always)
-        return min(map(faults, openers), key=_size, default=(0, 0))
-
     def _offer(
         self, index: int, failed: int, given: int, unwritable: frozenset[Slot], each: int
     ) -> _Offer:
@@ -291,10 +260,6 @@ class Planner:
                 return False
             focus = named & self._subjects or focus
         return True
-
-
-def _size(masks: tuple[int, int]) -> int:
-    return sum(mask.bit_count() for mask in masks)
 
 
 def _best(forms: list[Form], each: int) -> list[Form]:

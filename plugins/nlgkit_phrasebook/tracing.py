@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from nlgkit import Trace
 from nlgkit.limits import MAX_VARIANTS
-from nlgkit.records import Record, spell
-from nlgkit_phrasebook.book import Choice, Phrase, Slot
-from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
+from nlgkit.records import Record
 from nlgkit_phrasebook.own_lines import is_own
-from nlgkit_phrasebook.planning import Plan
-from nlgkit_phrasebook.syntax import show_condition, show_phrase
+from nlgkit_phrasebook.planning import Form, Plan, Sentence
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.engine import RowEngine
@@ -22,18 +19,13 @@ if TYPE_CHECKING:
 _SEARCHES = (1, 5, MAX_VARIANTS)
 
 
-class _Obstacle(NamedTuple):
-    # What a line needs, and what this row has instead, in words that like rows share.
-    needed: str
-    found: str
-
-
 class Tracer:
     def __init__(self, engine: RowEngine, records: Sequence[Record]) -> None:
         self._engine, self._planner, self._numbers = engine, engine.planner, engine.line_numbers
         self._templates = engine.book.templates
         self._input = engine.read(records)
         self._row, self._situation = self._input.row, self._input.situation
+        self._obstacles = engine.obstacles(self._input)
 
     def trace(self, text: str | None, passed: bool) -> Trace:
         """For the row's `text`, or for its refusal."""
@@ -69,7 +61,7 @@ class Tracer:
 
     def _reason(self, index: int, plan: Plan | None) -> str:
         template, names = self._templates[index], self._planner.names
-        if obstacles := self._obstacles(template.phrase):
+        if obstacles := self._obstacles.of(template.phrase):
             return "it needs " + " and ".join(each.needed for each in obstacles)
         if plan is None:
             return "it fits, but no whole text does"
@@ -83,10 +75,29 @@ class Tracer:
             for each in rivals
         )
         if not form.says & ~sum(each.form.says for each in rivals):
-            return f"{reason} instead"
+            return f"{reason} instead{self._outranked(index, form, rivals, plan)}"
         shared = names(form.says & rivals[0].form.says)[0]
         cure = f". To repeat one, write {{{shared}|again}}" if is_own(template) else ""
         return f"{reason}, and a column is said once{cure}"
+
+    def _outranked(self, index: int, form: Form, rivals: Sequence[Sentence], plan: Plan) -> str:
+        """Why other sentences won over a learned line that says no more than they do."""
+        template, others = self._templates[index], [self._templates[e.number] for e in rivals]
+        if template.cost is None:
+            return ""
+        if any(map(is_own, others)):
+            return ", and your own lines win over learned ones"
+        if [plan] != self._planner.plans(self._situation, 1):
+            return ", in this variant"
+        row, lexicon, words = self._row, self._engine.lexicon, self._obstacles.words
+        unmet = (each for each in template.phrase.preferences if not each.holds(row, lexicon))
+        wishes = " and ".join(map(words.condition, unmet))
+        wishes = wishes and f". This line prefers rows where {wishes}"
+        mine = template.cost + form.cost
+        theirs = sum(each.cost or 0 for each in others) + sum(each.form.cost for each in rivals)
+        if theirs < mine:
+            return f", at a cost of {theirs:.2f} against this line's {mine:.2f}{wishes}"
+        return f", since the whole text costs no more that way{wishes}"
 
     def _unrivalled(self, index: int, says: int, again: int, plan: Plan) -> str:
         template = self._templates[index]
@@ -98,58 +109,10 @@ class Tracer:
             return f"it is optional, or no sentence just before it names {', '.join(recalled)}"
         return f"the text need not say {', '.join(self._planner.names(says))}"
 
-    def _obstacles(self, phrase: Phrase, saying: str = "") -> list[_Obstacle]:
-        """The fewest things that keep a phrase from fitting, or from saying a column."""
-        row, lexicon = self._row, self._engine.lexicon
-        found = [self._unmet(each) for each in phrase.conditions if not each.holds(row, lexicon)]
-        for name in phrase.needed():
-            if name not in row:
-                found.append(_Obstacle(f"a value for {name}", f"{name} is empty"))
-        for part in phrase.parts:
-            if isinstance(part, Choice):
-                branches = [each for each in part.branches if _says(each, saying)] or part.branches
-                nearest = min((self._obstacles(each, saying) for each in branches), key=len)
-                found += nearest
-            elif isinstance(part, Slot) and part in self._situation.unwritable:
-                slot = show_phrase(Phrase((part,)), {})
-                needed = f"a format of {slot} that can write {self._cell(part.name)}"
-                coded = self._engine.book.columns[part.name].kind == "category"
-                value = f"{part.name} = {self._cell(part.name)}"
-                found.append(_Obstacle(needed, value if coded else f"{slot} has no format for it"))
-        return list(dict.fromkeys(found))
-
-    def _unmet(self, condition: Condition) -> _Obstacle:
-        feature = condition.feature
-        cells = ", ".join(f"{name} is {self._cell(name)}" for name in feature.names)
-        if (outcome := feature.read(self._row, self._engine.lexicon)) == EMPTY:
-            feature = Feature("given", next(n for n in feature.names if n not in self._row))
-        found = show_condition(Condition(feature, frozenset([outcome])))
-        return _Obstacle(f"{show_condition(condition)} ({cells})", found)
-
-    def _cell(self, name: str) -> str:
-        return repr(spell(self._row[name])[:60]) if name in self._row else "empty"
-
     def _needs(self, faults: dict[int, str]) -> Iterator[str]:
         plans = self._planner.plans(self._situation, 1)
-        if not plans:
-            openers = (each for each in self._templates if each.place != "later")
-            yield "No sentence opens a text" + self._where(each.phrase for each in openers)
-        elif unsaid := self._engine.unsaid(plans[0], self._row):
-            for name in unsaid:
-                own = [each.phrase for each in self._templates if _says(each.phrase, name)]
-                yield f"No sentence says {name}" + self._where(own, name)
+        unsaid = self._engine.unsaid(plans[0], self._row) if plans else []
+        if unsaid or not plans:
+            yield from self._obstacles.needs(unsaid)
         else:
             yield next(iter(faults.values()), "No text").replace("its text", "The text", 1)
-
-    def _where(self, phrases: Iterable[Phrase], saying: str = "") -> str:
-        """What sets this row apart from those that the nearest of the phrases fits."""
-        nearest = min((self._obstacles(each, saying) for each in phrases), key=len, default=None)
-        if nearest is None:
-            return ""
-        found = dict.fromkeys(each.found for each in nearest)
-        return f" where {' and '.join(found)}" if found else " beside the other columns"
-
-
-def _says(phrase: Phrase, name: str) -> bool:
-    slots = (slot.name for slot in phrase.slots() if not slot.again)
-    return name in slots or any(name in each.says for each in phrase.walk())

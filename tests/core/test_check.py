@@ -200,7 +200,8 @@ def test_train_reports_the_texts_that_fail_and_the_refusals(tmp_path):
     (path := tmp_path / "flats.csv").write_text("rent,text\n" + "".join(rows), encoding="utf-8")
     command = ["train", str(path), "--learner", "scripted", "-o", str(tmp_path / "m.nlg")]
     report = CliRunner().invoke(main, command, obj=registry_with(Careless)).stdout
-    assert "8 of 24 held-out rows (33%) got a text that passed the check" in report
+    assert "8 of 24 held-out rows (33%) got a text, and" in report
+    assert "failed the check" in report and "does not show that the texts are true" in report
     for part in ("It costs £1", "Not a third one.", "It lacks row.rent."):
         assert part in report
     assert "bleu" not in report.lower()
