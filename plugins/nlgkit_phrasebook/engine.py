@@ -174,24 +174,25 @@ class RowEngine(BookEngine):
         """Check any text against an input. The book's own best texts are right by definition."""
         from nlgkit_phrasebook.proofreading.verdict import judge
 
+        strict = self.check_plan(Plan((), 0), text, self.given(records))
         # Other wording can be judged only where stems and negations are known.
         if not self.language.negations:
-            return self.check_plan(Plan((), 0), text, self.given(records))
-        verdict = judge(reading := self.reading(records, text))
-        return (
-            verdict if verdict.ok or not self._writes(records, text, reading.given) else Verdict()
-        )
+            return strict
+        # Writing the best text takes less time than judging one, and writing five takes more.
+        if strict.ok and self._writes(records, text, 1):
+            return _PASSED
+        verdict = judge(self.reading(records, text))
+        is_excused = not verdict.ok and strict.ok and self._writes(records, text, 5)
+        return _PASSED if is_excused else verdict
 
     def reading(self, records: Sequence[Record], text: str) -> TextReading:
         from nlgkit_phrasebook.proofreading.reading import TextReading
 
         return TextReading(self, *self._proofreading, records, text)
 
-    def _writes(self, records: Sequence[Record], text: str, given: Given) -> bool:
-        if not self.check_plan(Plan((), 0), text, given).ok:
-            return False
+    def _writes(self, records: Sequence[Record], text: str, n: int) -> bool:
         try:
-            return any(each.text == text for n in (1, 5) for each in self.realise(records, n))
+            return any(each.text == text for each in self.realise(records, n))
         except CannotSayError:
             return False
 

@@ -134,7 +134,8 @@ class TextReading:
             name: [
                 span
                 for span in own
-                if not any(its is not own and _is_inside(span, s) for s, its in owners.items())
+                if not owners
+                or not any(its is not own and _is_inside(span, s) for s, its in owners.items())
             ]
             for name, own in found.items()
         }

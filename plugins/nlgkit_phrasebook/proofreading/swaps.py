@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import combinations, islice
+from typing import TypeAlias
 
 from attrs import evolve
 
 from nlgkit.records import Field, Record
-from nlgkit_phrasebook.proofreading.index import WINDOW, contexts, slot_key
+from nlgkit_phrasebook.proofreading.index import WINDOW, Index, contexts, slot_key
 from nlgkit_phrasebook.proofreading.reading import Mentions, TextReading
 from nlgkit_phrasebook.proofreading.values import items_of
 from nlgkit_phrasebook.rows import Place, label_of
@@ -15,23 +17,31 @@ from nlgkit_phrasebook.rows import Place, label_of
 # A pair of neighbours that the book has counts one, or less if it has them only for other rows.
 _UNTRUE, _MARGIN = 0.5, 1.5
 _MOST_PAIRS = 300
+# A sentence's places: each is a word, or the slots whose value stands there.
+_Places: TypeAlias = tuple[tuple[str, ...], ...]
 
 
 def swaps(reading: TextReading) -> Iterator[str]:
     columns, row = reading.book.columns, reading.row
     names = [n for n in reading.mentions if n in columns and n not in reading.book.computed]
-    pairs = [
+    possible = (
         (a, b)
         for a, b in combinations(names, 2)
         if row[a] != row[b] and _could_hold(a, b, reading) and _could_hold(b, a, reading)
-    ]
-    if not pairs:
+    )
+    if not (pairs := list(islice(possible, _MOST_PAIRS))):
         return
-    best = _fit(reading, reading.mentions, reading.given.situation.failed) + _MARGIN
+    # A swap leaves most sentences as they were.
+    sentence_fit = cache(partial(_fit, reading.index))
+
+    def text_fit(mentions: Mentions, failed: int) -> float:
+        return sum(sentence_fit(each, failed) for each in _delexicalised(reading, mentions))
+
+    best = text_fit(reading.mentions, reading.given.situation.failed) + _MARGIN
     found = {}
-    for a, b in islice(pairs, _MOST_PAIRS):
+    for a, b in pairs:
         given = reading.engine.given(_swapped(reading, a, b))
-        if (fit := _fit(reading, reading.mentions_of(given), given.situation.failed)) >= best:
+        if (fit := text_fit(reading.mentions_of(given), given.situation.failed)) >= best:
             found[a, b] = fit
     # Moving one misplaced value also helps a little in other pairs.
     yield from (
@@ -64,26 +74,25 @@ def _swapped(reading: TextReading, a: str, b: str) -> list[Record]:
     return records
 
 
-def _fit(reading: TextReading, mentions: Mentions, failed: int) -> float:
-    known, fit = reading.index.contexts, 0.0
-    for places in _delexicalised(reading, mentions):
-        for at, keys in enumerate(places):
-            for distance, earlier in enumerate(reversed(places[max(0, at - WINDOW) : at]), 1):
-                own = [c for a in earlier for b in keys for c in contexts(a, b, distance)]
-                for adjacent in (False, True):
-                    if masks := [m for c in own if c[2] == adjacent for m in known.get(c, ())]:
-                        fit += 1 if any(not mask & failed for mask in masks) else _UNTRUE
+def _fit(index: Index, places: _Places, failed: int) -> float:
+    known, fit = index.contexts, 0.0
+    for at, keys in enumerate(places):
+        for distance, earlier in enumerate(reversed(places[max(0, at - WINDOW) : at]), 1):
+            own = [c for a in earlier for b in keys for c in contexts(a, b, distance)]
+            for adjacent in (False, True) if own else ():
+                if masks := [m for c in own if c[2] == adjacent for m in known.get(c, ())]:
+                    fit += 1 if any(not mask & failed for mask in masks) else _UNTRUE
     return fit
 
 
-def _delexicalised(reading: TextReading, mentions: Mentions) -> list[list[set[str]]]:
-    """Each sentence's places: a word, or the slots whose value stands there."""
-    slots: dict[int, set[str]] = defaultdict(set)
+def _delexicalised(reading: TextReading, mentions: Mentions) -> list[_Places]:
+    slots: dict[int, tuple[str, ...]] = {}
     for name, spans in mentions.items():
-        for index in (i for span in spans for i in span):
-            slots[index].add(slot_key(name))
-    sentences: dict[int, list[set[str]]] = defaultdict(list)
+        key = slot_key(name)
+        for index in {i for span in spans for i in span}:
+            slots[index] = (*slots.get(index, ()), key)
+    sentences: dict[int, list[tuple[str, ...]]] = defaultdict(list)
     for index, word in enumerate(reading.text.words):
         if index not in slots or slots[index] != slots.get(index - 1):
-            sentences[word.sentence].append(slots.get(index) or {word.key})
-    return list(sentences.values())
+            sentences[word.sentence].append(slots.get(index) or (word.key,))
+    return list(map(tuple, sentences.values()))
