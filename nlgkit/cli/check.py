@@ -62,7 +62,7 @@ def check(
             count, faulty = count + 1, faulty + (not is_ok)
             if not is_ok and faulty <= _FAULTS_SHOWN:
                 shown = verdict if isinstance(verdict, str) else f"The text {verdict}."
-                note(f"{file}, {row.where}: {shown}")
+                note(f"{file}, {row.label}: {shown}")
             yield row.columns, {"verdict": "ok" if is_ok else "faulty", **_cells(verdict)}
         if not count:
             raise InputError(f"{file} has no rows to check.")

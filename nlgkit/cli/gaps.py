@@ -47,7 +47,7 @@ def gaps(
     alike = Counter[tuple[str, ...]]()
     for number, row in enumerate(model.domain.read_inputs(file, model.schema, encoding)):
         if row.problem:
-            note(f"{file}, {row.where}: {row.problem}")
+            note(f"{file}, {row.label}: {row.problem}")
         needs.append(own := () if row.problem else model.needs(row.records))
         alike[own] += 1
         if own and alike[own] <= most:
@@ -56,7 +56,8 @@ def gaps(
         note(f"None of the {len(needs):,} rows is refused, so there is nothing to write.")
         return
     for each in chosen:
-        note(f"{kept[each.row].where} (and {each.covers - 1:,} like it): {'. '.join(each.needs)}.")
+        alike_rows = f" and {each.covers - 1:,} like it" * (each.covers > 1)
+        note(f"{kept[each.row].label}{alike_rows}: {'. '.join(each.needs)}.")
     column: str = text or model.schema.details.get("text", "text")
     rows = (kept[each.row].columns for each in chosen)
     write(

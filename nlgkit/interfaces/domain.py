@@ -40,6 +40,13 @@ class Input:
     # What `generate --why` adds to the row.
     why: tuple[str, ...] = ()
 
+    @property
+    def label(self) -> str:
+        """Its place and its first cell, since a number alone is easy to miscount."""
+        cells = (str(each).strip() for each in self.columns.values() if each is not None)
+        first = next(filter(None, cells), "")
+        return f"{self.where} ({first[:30]!r})" if first else self.where
+
     def cell(self, column: str) -> str | None:
         """A cell as text, whatever the case of its header. None if there is no such column."""
         alike = (n for n in self.columns if n.strip().casefold() == column.strip().casefold())

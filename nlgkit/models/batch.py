@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Generic, TypeAlias, TypeVar
@@ -56,7 +57,7 @@ def _generate(model: Model, request: Request[T], batch: Iterable[Input]) -> Done
     answers = [(row, row.problem or _answer(model, request, row)) for row in rows]
     if request.why:
         answers = [(_traced(model, row, answer), answer) for row, answer in answers]
-    problems = [(row.where, answer) for row, answer in answers if isinstance(answer, str)]
+    problems = [(row.label, answer) for row, answer in answers if isinstance(answer, str)]
     return Done(len(answers), problems, request.render(answers))
 
 
@@ -72,8 +73,16 @@ def _traced(model: Model, row: Input, answer: Answer) -> Input:
         return row
     trace = model.trace(row.records, None if isinstance(answer, str) else answer[0].text)
     used = [f"line {number}: {sentence}" for number, sentence in trace.used.items()]
-    passed = [f"not line {number}: {reason}." for number, reason in trace.passed.items()]
+    lines = defaultdict(list)
+    for number, reason in trace.passed.items():
+        lines[reason].append(number)
+    passed = [f"not line {_listed(own)}: {reason}." for reason, own in lines.items()]
     return evolve(row, why=(*used, *(f"{need}." for need in trace.needs), *passed))
+
+
+def _listed(numbers: list[int]) -> str:
+    *others, last = map(str, numbers)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 # A worker process keeps its last model between batches. The caller's process never fills this.

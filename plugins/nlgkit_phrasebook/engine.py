@@ -294,7 +294,8 @@ class RowEngine(BookEngine):
 
     def _refusal(self, given: Given, unsaid: list[str]) -> CannotSayError:
         owed = self.planner.names(given.situation.required)
-        return CannotSayError(self.obstacles(given).refusal(unsaid, owed))
+        lines = self.line_numbers if self.source else ()
+        return CannotSayError(self.obstacles(given).refusal(unsaid, owed, lines))
 
 
 def named_columns(book: Book, names: Sequence[str]) -> frozenset[str]:

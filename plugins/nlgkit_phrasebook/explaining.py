@@ -2,15 +2,16 @@
 
 import re
 
-from nlgkit.records import spell
+from nlgkit.records import Record, Value, leaves, spell
 from nlgkit_phrasebook.book import Book
-from nlgkit_phrasebook.conditions import EMPTY, GIVEN, Condition
+from nlgkit_phrasebook.conditions import EMPTY, GIVEN, Condition, has_value
 from nlgkit_phrasebook.expressions import compile_expression
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.syntax import show_condition
 
 _LONGEST = 60
 _MISSING = re.compile(r"missing\(`?([^`]+?)`?\)")
+_HAS = re.compile(r'has\(`?([^`]+?)`?, "([^"\\]*)"\)')
 _COUNTS = {"one": ("is singular", "has one item"), "other": ("is plural", "has several items")}
 
 
@@ -19,7 +20,7 @@ class Explainer:
         self._book, self._row = book, row
 
     def cell(self, name: str) -> str:
-        return repr(spell(self._row[name])[:_LONGEST]) if name in self._row else "empty"
+        return repr(_plain(self._row[name])[:_LONGEST]) if name in self._row else "empty"
 
     def cells(self, names: tuple[str, ...]) -> str:
         """The cells that some values are, or come from."""
@@ -47,6 +48,8 @@ class Explainer:
             source, holds = self._book.computed[name], outcomes != {EMPTY}
             if match := _MISSING.fullmatch(source):
                 return f"{match[1]} is {'empty' if holds else 'given'}"
+            if (match := _HAS.fullmatch(source)) and isinstance(self._row.get(match[1]), str):
+                return self.condition(has_value(match[1], match[2])._replace(negated=not holds))
             if self._book.columns[name].kind == "category":
                 return source if holds else f"not {source}"
         if test == "value":
@@ -75,3 +78,10 @@ class Explainer:
             else:
                 found[name] = None
         return found
+
+
+def _plain(value: Value) -> str:
+    """A group as "mug 2, teapot 1"."""
+    if isinstance(value, Record):
+        return " ".join(spell(each.value) for each in leaves(value))
+    return ", ".join(map(_plain, value)) if isinstance(value, tuple) else spell(value)

@@ -30,6 +30,7 @@ _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?")
 _SIDE = r"(\d{4}-\d\d-\d\d|\d\d?:\d\d|[^\W\d_]+)"
 _RANGE = re.compile(rf"{_SIDE}(?: ?[-–—/] ?| [^\W\d_]{{1,3}} ){_SIDE}")
 _JOINT = re.compile("[,;+]")
+_SIGN = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[<>=!]+""")
 _QUOTED_NAME = re.compile(r'"[^"]*"|`([^`]+)`')
 
 
@@ -156,6 +157,7 @@ _COMPARISONS = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
     ast.GtE: operator.ge,
     ast.Gt: operator.gt,
 }
@@ -219,6 +221,8 @@ def compile_expression(source: str) -> Expression:
         )
 
     plain = _QUOTED_NAME.sub(alias, source.strip())
+    # A condition's `=` and `<>` mean the same here.
+    plain = _SIGN.sub(lambda sign: {"=": "==", "<>": "!="}.get(sign[0], sign[0]), plain)
     try:
         tree = ast.parse(plain, mode="eval").body
         steps = sum(isinstance(each, ast.UnaryOp | ast.BinOp | ast.Call) for each in ast.walk(tree))

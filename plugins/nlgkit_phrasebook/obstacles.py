@@ -12,13 +12,15 @@ from nlgkit_phrasebook.quoting import show_list, show_name
 from nlgkit_phrasebook.rows import TYPE, Row
 from nlgkit_phrasebook.syntax import show_phrase
 
-_LONGEST = 300
+_LONGEST, _OPENING_WORDS = 300, 7
 
 
 class Obstacle(NamedTuple):
     # What a line needs, and what this row has instead, in words that like rows share.
     needed: str
     found: str
+    # The values whose cells show it.
+    names: tuple[str, ...] = ()
     # The column whose value has no words or no format there, and a cure that is sure.
     unworded: str = ""
     cure: str = ""
@@ -43,6 +45,13 @@ class Obstacles:
                 found.append(self._unformatted(part))
         return list(dict.fromkeys(found))
 
+    def needed(self, obstacles: Sequence[Obstacle]) -> str:
+        """`a > b and a value for c (a is '1', b is '2')`."""
+        # Of `a = x | y` and, in a branch, `a = x`, the second says it all.
+        narrowest = {each.found: each.needed for each in obstacles}
+        cells = self.words.cells(tuple(name for each in obstacles for name in each.names))
+        return " and ".join(dict.fromkeys(narrowest.values())) + f" ({cells})" * bool(cells)
+
     def needs(self, unsaid: Sequence[str]) -> Iterator[str]:
         """What the book lacks for the columns that a text leaves out or, with none, to open one."""
         for name in unsaid or [""]:
@@ -54,22 +63,29 @@ class Obstacles:
             else:
                 yield f"No sentence {need}" + " beside the other columns" * (nearest is not None)
 
-    def refusal(self, unsaid: Sequence[str], owed: Sequence[str]) -> str:
-        """A value with no words at all comes first: it keeps others in its sentences unsaid too."""
+    def refusal(self, unsaid: Sequence[str], owed: Sequence[str], lines: Sequence[int]) -> str:
+        """`lines` has each template's number, if the user has the book as a file."""
+        # A value with no words at all comes first: it keeps others in its sentences unsaid too.
         suspects = (name for name in dict.fromkeys([*unsaid, *owed]) if name != TYPE)
         if unworded := [name for name in suspects if self._lacks_words(name)]:
             return self._no_words(unworded)
         name = unsaid[0] if unsaid else ""
-        nearest = self._nearest(self._phrases(name), name) or []
+        phrases = self._phrases(name)
+        nearest = self._nearest(phrases, name) or []
         facts = ", ".join(map(self.words.fact, unsaid))
         cause = f"No sentence that fits this row {f'says {facts}' if name else 'can open a text'}"
         line = f"a sentence that says {self.words.name(name)}" if name else "a `[first]` sentence"
         if nearest:
-            needed = " and ".join(each.needed for each in nearest)[:_LONGEST]
+            phrase = next(each for each in phrases if self.of(each, name) == nearest)
+            which = f"`{_opening(phrase)}`"
+            if lines:
+                index = [each.phrase for each in self._book.templates].index(phrase)
+                which = f"line {lines[index]}"
+            needed = self.needed(nearest)[:_LONGEST]
             found = " and ".join(dict.fromkeys(each.found for each in nearest))[:_LONGEST]
             cure = f"Add examples where {found}, or write {line} for such rows in the book."
             cure = next((each.cure for each in nearest if each.cure), cure)
-            return f"{cause}. The nearest needs {needed}. {cure}"
+            return f"{cause}. The nearest, {which}, needs {needed}. {cure}"
         alone = ", apart from columns that other sentences must say" * bool(name)
         cure = f"Add examples like this row, or write {line}{' alone' * bool(name)} in the book."
         return f"{cause}{alone}. {cure}"
@@ -115,7 +131,7 @@ class Obstacles:
 
     def _failed(self, condition: Condition) -> Obstacle:
         feature, words = condition.feature, self.words
-        needed = f"{words.condition(condition)} ({words.cells(feature.names)})"
+        needed = words.condition(condition)
         if (outcome := feature.read(self._row, self._lexicon)) == EMPTY:
             feature = Feature("given", next(n for n in feature.names if n not in self._row))
         cure = ""
@@ -124,7 +140,8 @@ class Obstacles:
             line = f"class {word} = {min(condition.outcomes)}"
             cure = f"The class of {word!r} is not known. Give it in the book, as in `{line}`."
         found = words.condition(Condition(feature, frozenset([outcome])))
-        return Obstacle(needed, found, feature.name * (feature.test == "value"), cure)
+        unworded = feature.name * (feature.test == "value")
+        return Obstacle(needed, found, condition.feature.names, unworded, cure)
 
     def _empty(self, name: str) -> Obstacle:
         found = self.words.condition(Condition(Feature("given", name), frozenset([EMPTY])))
@@ -134,7 +151,22 @@ class Obstacles:
         shown, name = show_phrase(Phrase((slot,)), {}), slot.name
         is_coded = self._book.columns[name].kind == "category"
         found = self.words.fact(name) if is_coded else f"{shown} has no format for it"
-        return Obstacle(f"a format of {shown} that can write {self.words.cell(name)}", found, name)
+        needed = f"a format of {shown} that can write {self.words.cell(name)}"
+        return Obstacle(needed, found, unworded=name)
+
+
+def _opening(phrase: Phrase) -> str:
+    """A sentence's first words, by the first branch of each choice."""
+
+    def plain(own: Phrase) -> Iterator[str]:
+        for part in own.parts:
+            if isinstance(part, Choice):
+                yield from plain(part.branches[0])
+            else:
+                yield f"{{{part.name}}}" if isinstance(part, Slot) else part
+
+    words = "".join(plain(phrase)).split()
+    return " ".join(words[:_OPENING_WORDS])[:_LONGEST] + " …" * (len(words) > _OPENING_WORDS)
 
 
 def _worded(obstacle: Obstacle) -> Obstacle:

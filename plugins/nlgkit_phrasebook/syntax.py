@@ -51,12 +51,16 @@ _LEXEME = re.compile(
 )
 _SPECIAL = re.compile(r"[\\|]|(?<=#)#|([()\[\]])(?=\1|\Z)|\[(?=[a-z])")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:e[-+][0-9]+)?")
-_TEST = re.compile(rf"\s*({STRING}|[^\"]+?)( is not | is | ?(?:<=|>=|!=|<>|[<>=≠]))(.*\S)\s*")
+_TEST = re.compile(
+    rf"\s*({STRING}|[^\"]+?)( is not | is | ?(?:< or >|<=|>=|!=|<>|[<>=≠]))(.*\S)\s*"
+)
 # Any condition can be written out in full: `order {a} {b} is not "<" | ""`.
 _FULL_TEST = re.compile(
     rf"(given|value|sign|count|class|order) ({_SLOT})(?: ({_SLOT}|\S+))?? is( not)?((?: .*)?)"
 )
-_SIGNS = {"<": "<", "<=": "<=", "=": "=", ">=": "=>", ">": ">", "!=": "<>≠", "<>": "<>", "≠": "≠"}
+_SIGNS = {"<": "<", "<=": "<=", "=": "=", ">=": "=>", ">": ">", "!=": "<>≠", "<>": "<>≠", "≠": "≠"}
+# Unlike `!=`, it fails for cells that have no order, such as a number and "tbc".
+_SIGNS["< or >"] = "<>"
 _WORDS = {"sign": SIGNS, "count": COUNTS, "class": (*filter(None, get_args(NounClass)), UNKNOWN)}
 # What follows a condition that also tests for an empty cell, by whether it is negated.
 _EMPTY_TOO = {False: " or empty", True: " and given"}
@@ -319,13 +323,14 @@ class PhraseReader:
             raise InputError(f"Cannot read {body!r}. Write it like `size = small` or `a > b`.")
         self._check_simple(match[1], match[3])
         name, sign, rest = self.known(read_name(match[1])), match[2].strip(), match[3].strip()
-        negated = sign in ("!=", "is not")
+        negated = sign in ("!=", "<>", "is not")
         tail = next((each for each in _EMPTY_TOO.values() if rest.endswith(each)), "")
         rest = rest.removesuffix(tail).strip()
         is_operand = rest[0] == "{" or _NUMBER.fullmatch(rest) or rest in self.names
+        is_value = rest[0] == '"' or len(items_of(rest)) > 1 or not is_operand
         if sign.startswith("is"):
             condition = self._described(name, frozenset(read_list(rest)), negated)
-        elif sign in ("=", "!=") and (rest[0] == '"' or len(items_of(rest)) > 1 or not is_operand):
+        elif sign in ("=", "!=", "<>") and is_value:
             condition = has_value(name, *map(str.casefold, read_list(rest)))
             condition = condition._replace(negated=negated)
         else:

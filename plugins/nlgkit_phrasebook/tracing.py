@@ -10,7 +10,7 @@ from nlgkit import Trace
 from nlgkit.limits import MAX_VARIANTS
 from nlgkit.records import Record
 from nlgkit_phrasebook.own_lines import is_own
-from nlgkit_phrasebook.planning import Form, Plan, Sentence
+from nlgkit_phrasebook.planning import Plan, Sentence
 
 if TYPE_CHECKING:
     from nlgkit_phrasebook.engine import RowEngine
@@ -62,9 +62,9 @@ class Tracer:
     def _reason(self, index: int, plan: Plan | None) -> str:
         template, names = self._templates[index], self._planner.names
         if obstacles := self._obstacles.of(template.phrase):
-            return "it needs " + " and ".join(each.needed for each in obstacles)
+            return f"it needs {self._obstacles.needed(obstacles)}"
         if plan is None:
-            return "it fits, but no whole text does"
+            return "it fits, but the other lines cannot complete the text"
         forms = self._planner.forms(self._planner.compile(template.phrase), self._situation)
         form = max(forms, key=lambda each: each.says.bit_count())
         rivals = [each for each in plan.sentences if each.form.says & form.says]
@@ -75,29 +75,28 @@ class Tracer:
             for each in rivals
         )
         if not form.says & ~sum(each.form.says for each in rivals):
-            return f"{reason} instead{self._outranked(index, form, rivals, plan)}"
+            return self._outranked(index, rivals, plan) or f"{reason} instead"
         shared = names(form.says & rivals[0].form.says)[0]
         cure = f". To repeat one, write {{{shared}|again}}" if is_own(template) else ""
         return f"{reason}, and a column is said once{cure}"
 
-    def _outranked(self, index: int, form: Form, rivals: Sequence[Sentence], plan: Plan) -> str:
+    def _outranked(self, index: int, rivals: Sequence[Sentence], plan: Plan) -> str:
         """Why other sentences won over a learned line that says no more than they do."""
         template, others = self._templates[index], [self._templates[e.number] for e in rivals]
         if template.cost is None:
             return ""
+        numbers = " and ".join(str(self._numbers[each.number]) for each in rivals)
+        same = f"lines {numbers} say as much" if rivals[1:] else f"line {numbers} says as much"
         if any(map(is_own, others)):
-            return ", and your own lines win over learned ones"
+            return f"{same}, and your own lines win over learned ones"
         if [plan] != self._planner.plans(self._situation, 1):
-            return ", in this variant"
+            return f"{same} in this variant"
         row, lexicon, words = self._row, self._engine.lexicon, self._obstacles.words
         unmet = (each for each in template.phrase.preferences if not each.holds(row, lexicon))
         wishes = " and ".join(map(words.condition, unmet))
-        wishes = wishes and f". This line prefers rows where {wishes}"
-        mine = template.cost + form.cost
-        theirs = sum(each.cost or 0 for each in others) + sum(each.form.cost for each in rivals)
-        if theirs < mine:
-            return f", at a cost of {theirs:.2f} against this line's {mine:.2f}{wishes}"
-        return f", since the whole text costs no more that way{wishes}"
+        if wishes:
+            return f"{same}, and this line prefers rows where {wishes}"
+        return f"{same}, in wording that ranks higher"
 
     def _unrivalled(self, index: int, says: int, again: int, plan: Plan) -> str:
         template = self._templates[index]

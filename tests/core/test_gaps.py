@@ -55,9 +55,7 @@ def test_gaps_from_a_file_and_from_python(tmp_path, monkeypatch):
     command = ["gaps", "book.txt", "rows.csv", "--most", "2", "-o", "out.csv"]
     result = CliRunner().invoke(main, command)
     assert "4 of 6 rows are refused, and these 2 share a need with 4" in result.stderr
-    assert (
-        'row 4 (and 2 like it): No sentence opens a text where status = "=sent".' in result.stderr
-    )
+    assert ' and 2 like it: No sentence opens a text where status = "=sent".' in result.stderr
     table = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
     assert table == [["name", "status", "text"], ["N2", "'=sent", ""], ["N1", "lost", ""]]
     assert "may hold your texts" in CliRunner().invoke(main, command).stderr

@@ -57,7 +57,7 @@ def test_what_cannot_be_computed_is_empty(source):
     "source",
     ["a ** b", "a.value", "tags[0]", "len(tags)", "lambda: a", "[a for a in tags]", "a if b else a",
      "a < b < 3", "abs()", "min(a)", "days(day)",
-     "min(*tags)", "max(a, key=b)", 'f"{a}"', "(x := a)", "net income", "", "a\0",
+     "min(*tags)", "max(a, **b)", 'f"{a}"', "(x := a)", "net income", "", "a\0",
      "a + " * 250 + "a", "-" * 999 + "a", "(" * 149 + "a"],
 )  # fmt: skip
 def test_only_listed_operations_of_a_limited_length_are_read(source):

@@ -56,6 +56,47 @@ def test_a_refused_row_has_needs(written, change, need):
     assert trace.needs == (need,) and not trace.used and len(trace.passed) == 7
 
 
+def test_a_refusal_names_the_nearest_line_and_the_cure(written):
+    with pytest.raises(nlgkit.CannotSayError) as refusal:
+        written(BOOK).generate(ROW | {"price": 500})
+    assert "The nearest, line 5, needs price < 100 (price is '500')." in str(refusal.value)
+    assert "Add examples where price > 100, or write a sentence" in str(refusal.value)
+
+
+def test_a_models_refusal_quotes_the_nearest_sentence():
+    rows = [{"name": n, "age": 30 + i} for i, n in enumerate(["Ann", "Bo", "Cy", "Di", "Ed"])]
+    model = nlgkit.train([row | {"text": "{name} is {age}.".format(**row)} for row in rows])
+    with pytest.raises(nlgkit.CannotSayError, match=r"nearest, `{name} is {age}.`, needs a value"):
+        model.generate({"age": 7})
+
+
+def test_lines_with_one_reason_are_listed_together(cli, written):
+    written(BOOK)
+    Path("rows.csv").write_text("name,price,colour\nAsh,5,red\nBo,500,red\n")
+    result = cli("generate", "book.txt", "rows.csv", "--why")
+    assert "  not line 8, 9 or 10: it needs a value for note.\n" in result.stdout
+    assert "rows.csv, row 3 ('Bo'): No sentence" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "price <> 7",
+        "price < or > 7",
+        "colour <> blue",
+        "name <> colour",
+        "odd is given",
+        "even is empty",
+    ],
+)
+def test_unequal_as_a_spreadsheet_writes_it(written, test):
+    columns = BOOK.partition("+")[0] + "let odd = price <> 7\nlet even = price = 7\n"
+    model = written(f"{columns}+ {{name}}, {{colour}}, {{price}}. [if {test}]")
+    assert model.generate(ROW) == "Ash, red, 5."
+    with pytest.raises(nlgkit.CannotSayError):
+        model.generate(ROW | {"name": "blue", "price": 7, "colour": "blue"})
+
+
 def test_a_line_whose_text_fails_the_check(written, monkeypatch):
     model = written(BOOK)
     fault = Verdict(unbacked=("costs",))
