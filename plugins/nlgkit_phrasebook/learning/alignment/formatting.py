@@ -68,7 +68,7 @@ def choose_formats(
 
 def _widest(family: Format, value: Value, families: set[Format]) -> Format:
     """Some families also write the values that do not show them: 7 has no sign to drop."""
-    if not isinstance(value, Number):
+    if not isinstance(value, Number) or family == INFLECTED:
         return family
     unsigned = tuple(f for f in family if f != "size")
     if not unsigned and value.value < 100 and ("fraction",) in families:
