@@ -16,6 +16,7 @@ from nlgkit_phrasebook.book_file.writing import write_book
 from nlgkit_phrasebook.checking import BookChecker
 from nlgkit_phrasebook.conditions import Checklist
 from nlgkit_phrasebook.filling import Filler
+from nlgkit_phrasebook.flow import Flow
 from nlgkit_phrasebook.formats.filters import Writer, arguments, join_items, read_filters
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.masking import MaskedChecker
@@ -138,7 +139,7 @@ class RowEngine(BookEngine):
     ) -> None:
         super().__init__(book, language, options)
         self.source = tuple(source)
-        self.planner = Planner(book, self.checklist)
+        self.planner = Planner(book, self.checklist, Flow(book, language))
         self._masked = MaskedChecker(self.checker, self.planner.bits, self.planner.names)
         self._situations = lru_cache(maxsize=1 << 12)(self._duties_of)
         self._duties = {

@@ -206,10 +206,10 @@ def compile_expression(source: str) -> Expression:
             case ast.Call(ast.Name("or_zero"), [ast.Name() as operand], []):
                 inner, name = build(operand), names[-1]
                 return lambda row: inner(row) if name in row else 0.0
-            case ast.Call(ast.Name("missing"), [ast.Name() as operand], []):
+            case ast.Call(ast.Name("missing" | "given" as asked), [ast.Name() as operand], []):
                 build(operand)
-                name = names[-1]
-                return lambda row: None if name in row else "yes"
+                name, is_wanted = names[-1], asked == "given"
+                return lambda row: "yes" if (name in row) == is_wanted else None
             case ast.Call(ast.Name(called), arguments, []) if called in _FUNCTIONS:
                 _check_arguments(called, len(arguments))
                 given = [build(each) for each in arguments]
@@ -217,7 +217,7 @@ def compile_expression(source: str) -> Expression:
         raise InputError(
             f"Cannot compute {ast.unparse(node)!r}. "
             "Use names, numbers, + - * /, comparisons and "
-            f"or_zero, missing, {', '.join(_FUNCTIONS)}."
+            f"or_zero, missing, given, {', '.join(_FUNCTIONS)}."
         )
 
     plain = _QUOTED_NAME.sub(alias, source.strip())

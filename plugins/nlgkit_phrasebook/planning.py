@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -14,6 +15,7 @@ from attrs import frozen
 
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.conditions import Checklist
+from nlgkit_phrasebook.flow import Flow
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     BARE_COST,
@@ -21,6 +23,7 @@ from nlgkit_phrasebook.settings import (
     DROP_COST,
     EDIT_COST,
     LATE_OPENER_COST,
+    MOST_RIVAL_PLANS,
     MOST_SENTENCE_FORMS,
     MOST_STEPS,
     OWN_LINE_COST,
@@ -105,8 +108,8 @@ class _Offer:
 
 
 class Planner:
-    def __init__(self, book: Book, checklist: Checklist) -> None:
-        self.templates = book.templates
+    def __init__(self, book: Book, checklist: Checklist, flow: Flow | None = None) -> None:
+        self.templates, self._flow = book.templates, flow
         self.bits = {name: 1 << n for n, name in enumerate(book.columns)}
         self._subjects = self.mask([c.name for c in book.columns.values() if c.subject])
         self._subjects_and_type = self._subjects | self.mask([TYPE])
@@ -233,19 +236,25 @@ class Planner:
             if not conditions & failed
         ]
         always = [sentence for each in offers for sentence in each.always]
-        plans: list[Plan] = []
-        for chosen, unsaid in _covers(offers, situation):
-            if plans and unsaid != plans[0].unsaid:
+        plans: list[tuple[float, Plan]] = []
+        for cost, chosen, unsaid in _covers(offers, situation):
+            if plans and unsaid != plans[0][1].unsaid:
                 break
             opener, *rest = chosen
             headings = [each for each in always if self.templates[each.number].place == "first"]
             rest += [each for each in always if each not in headings]
             ordered = (*headings, opener, *sorted(rest, key=lambda each: each.number))
             if self._coheres(ordered):
-                plans.append(Plan(ordered, unsaid))
-            if len(plans) == n:
+                insort(plans, (cost + self._flaws(ordered), Plan(ordered, unsaid)), key=_COST)
+            if len(plans) >= n and (plans[n - 1][0] <= cost or len(plans) > n + MOST_RIVAL_PLANS):
                 break
-        return plans
+        return [plan for _, plan in plans[:n]]
+
+    def _flaws(self, sentences: Sequence[Sentence]) -> float:
+        """A user's own lines are taken as they are."""
+        if not self._flow or any(self.templates[each.number].cost is None for each in sentences):
+            return 0
+        return self._flow.cost(each.form.pieces for each in sentences)
 
     def _coheres(self, sentences: Sequence[Sentence]) -> bool:
         """Whether what a sentence repeats, or calls "it", stands before it."""
@@ -309,8 +318,8 @@ class _Rest(dict[int, float]):
 
 def _covers(
     offers: Sequence[_Offer], situation: Situation
-) -> Iterator[tuple[tuple[Sentence, ...], int]]:
-    """Sets of sentences, the opener first, each with the required columns that it lacks.
+) -> Iterator[tuple[float, tuple[Sentence, ...], int]]:
+    """Sets of sentences, the opener first, with their costs and the required columns they lack.
 
     This is A* over the columns that are left, with the exact cost of covering them as its estimate.
     """
@@ -327,7 +336,7 @@ def _covers(
             return
         _, _, spent, left, unsaid, chosen = heapq.heappop(queue)
         if not left:
-            yield chosen, unsaid
+            yield spent, chosen, unsaid
             continue
         first = left & -left
         steps = [(ahead.skip(first), first, first & required, chosen)]

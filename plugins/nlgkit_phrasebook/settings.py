@@ -3,8 +3,10 @@
 # Planning. A sentence costs about one for each uncommon word.
 EDIT_COST = 0.5  # for a branch other than the first
 DROP_COST = 1.5  # for leaving out an optional part that is true
-DOUBT_COST = 4.0  # for each preference that a row does not meet
+DOUBT_COST = 7.0  # for each preference that a row does not meet
 BARE_COST = 4.0  # for a sentence that says nothing but its subject
+ECHO_COST = 1.0  # for a word that an earlier sentence has. A pair, or a figure, counts thrice
+STRAY_PRONOUN_COST = 2.0  # for an "it" after a sentence about something else
 OWN_LINE_COST = -50.0  # for a user's line, so that it is used wherever it fits
 OWN_LINE_STEP = 0.001  # for each line before it
 PREFERRED_COST = 12.0  # for leaving out a preferred column
@@ -12,10 +14,12 @@ LATE_OPENER_COST = 50.0  # for opening with a line that lacks the first column
 REQUIRED_COST = 10_000.0  # for leaving out a required one
 MOST_SENTENCE_FORMS = 64  # of one template, in one situation
 MOST_STEPS = 5000  # of the search for plans
+MOST_RIVAL_PLANS = 40  # that are read in search of one that flows better
 SPARE_PLANS = 8  # to try when the best fails the check
 
 # Reading the examples.
 MOST_EXAMPLES = 8000  # more are sampled, keeping those with rare values
+SLIP = 0.2  # a spelling this much rarer than another, after the same word, is a slip
 FUNCTION_WORD_SHARE = 0.65  # of the texts' short words, for them to be in a plugin's language
 
 # Evidence. A surprise is minus the log of the chance that something is a coincidence.
@@ -51,7 +55,10 @@ WORD_BONUS = 0.25  # for each token, or the shortest wording would always win
 HALF_BONUS = 25  # a token that this many texts have earns half of it
 FRAGMENT_WEIGHT = 2.0
 REPAIR_COST = 1.0  # for a sentence that was cut, or lifted from another
-UNSEEN_JOIN_COST = 3.0  # for two words side by side that no text has so
+GUESS_COST = 4.0  # for words that only their place ties to a value
+UNSEEN_JOIN_COST = 4.5  # for two words side by side that no text has so
+UNSEEN_LINK = 2.0  # for a phrase after a verb that no text gives it
+RARE_JOIN_SHARE = 0.004  # of many texts: two words that fewer have side by side may be a slip
 STRANGER_COST = 2.0  # for a value's words in a place unlike any that they had
 RARE_WORD_COST = 4.0  # divided by the number of texts that have the word
 MOST_ALIKE = 4  # templates that say the same columns under the same conditions

@@ -12,7 +12,7 @@ from nlgkit_phrasebook.formats.numbers import unit_of
 from nlgkit_phrasebook.learning.conditioning.claims import Claims
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import confined, members, surprise
-from nlgkit_phrasebook.learning.generalisation.drafts import usual_places
+from nlgkit_phrasebook.learning.ordering import usual_places
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     ALWAYS,
@@ -136,12 +136,10 @@ class _Duties:
             return "required" if name == TYPE or self._is_unread(name) else "optional", ()
         # Hours are only another way to give minutes.
         operands = self._corpus.operands.get(name, ())
-        if (
-            len(operands) == 1
-            and name not in self._corpus.flags
-            and self._corpus.slotted[operands[0]]
-        ):
-            return "optional", ()
+        if len(operands) == 1 and name not in self._corpus.flags:
+            own, other = self._corpus.slotted[name], self._corpus.slotted[operands[0]]
+            if other and 2 * (own & other).bit_count() < own.bit_count():
+                return "optional", ()
         conditions = (*self._excused(name), *self._when(name))
         owed = self._rate(name, self._evidence.holding(conditions))
         if owed < USUALLY and (sure := self._sure_values(name)):

@@ -33,6 +33,7 @@ from nlgkit_phrasebook.learning.sentences import (
 from nlgkit_phrasebook.learning.statuses import find_statuses
 from nlgkit_phrasebook.learning.tagging import noun_classes, tagged
 from nlgkit_phrasebook.learning.terms import Vocabulary
+from nlgkit_phrasebook.learning.tidying import tidied
 from nlgkit_phrasebook.learning.ties import Ties
 from nlgkit_phrasebook.learning.wording.implication import Implications
 from nlgkit_phrasebook.learning.wording.marking import mark_wording
@@ -147,7 +148,7 @@ def _sentences(
     )
     numbers = profile.named("number")
     texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
-    return tagged(texts, aligned.rows, profile, copies.formats, language)
+    return tagged(tidied(texts), aligned.rows, profile, copies.formats, language)
 
 
 def _flags(

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nlgkit import Language
-from nlgkit_phrasebook.learning.sentences import Sentence, Token, facts_of, padded
+from nlgkit_phrasebook.learning.sentences import END, Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word
 
 NOMINAL = frozenset(["noun", "name", "number"])
@@ -60,6 +60,17 @@ def is_balanced(tokens: Sequence[Token]) -> bool:
 
 def has_verb(tokens: Sequence[Token]) -> bool:
     return any(token.tag == "verb" for token in tokens)
+
+
+def lone_words(sentence: Sentence) -> set[str]:
+    """The words that stand alone after a mark or a conjunction: "…, and [slept]."."""
+    keys = padded(sentence) if sentence else ()
+    return {
+        token.key
+        for before, token, after in zip(sentence, sentence[1:], keys[3:], strict=False)
+        if before.key in SEPARATORS or before.tag == "conjunction"
+        if (after in SEPARATORS or after == END) and token.key.isalpha()
+    }
 
 
 class Parse:

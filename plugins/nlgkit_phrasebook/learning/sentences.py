@@ -178,7 +178,10 @@ def _starts_sentence(
     before = tokens[last - 1]
     if mark != "." or tokens[last].space:
         return True
-    if before.key in language.abbreviations or (len(before.key) == 1 and before.text.isupper()):
+    # "J. Smith", but not "20°C. Then"
+    is_unit = last > 1 and not before.space and tokens[last - 2].key in ("°", "/")
+    is_initial = len(before.key) == 1 and before.text.isupper() and not is_unit
+    if before.key in language.abbreviations or is_initial:
         return False
     # "im 3. Stock"
     counted = before.key.isdecimal() or (before.slot and before.slot.name in numbers)

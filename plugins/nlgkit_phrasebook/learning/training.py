@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from attrs import evolve
@@ -30,13 +29,13 @@ from nlgkit_phrasebook.learning.generalisation.drafts import (
     attested,
     house_style,
     usable,
-    usual_places,
     with_months,
 )
 from nlgkit_phrasebook.learning.generalisation.generalising import Generaliser
 from nlgkit_phrasebook.learning.generalisation.pruning import prune
 from nlgkit_phrasebook.learning.generalisation.swapping import Swaps
 from nlgkit_phrasebook.learning.logic import opened
+from nlgkit_phrasebook.learning.ordering import SentenceOrder
 from nlgkit_phrasebook.learning.sentences import facts_of
 from nlgkit_phrasebook.rows import TYPE, Layout, Row
 from nlgkit_phrasebook.settings import MOST_DONORS, MOST_EXAMPLES, SUPPORT, USUALLY
@@ -133,32 +132,27 @@ def _templates(corpus: Corpus, claims: Claims) -> tuple[list[Template], list[Dra
     generaliser = Generaliser(cuts, swaps, costs, corpus.capitals)
     clean, lost = usable(drafts, corpus, cuts, claims, costs)
 
-    usual = usual_places(corpus.texts)
+    order = SentenceOrder(corpus)
     constants = [has_value(name, *corpus.profile.labels[name], EMPTY) for name in corpus.constants]
-    notes = {name for name, flag in corpus.flags.items() if flag.kind == "note"}
     placed = []
     for draft, phrase in prune(clean, generaliser.phrase):
         if draft.opens:
             says = (*[TYPE] * (TYPE in corpus.said), *phrase.says)
             phrase = evolve(phrase, conditions=ordered([*phrase.conditions, *constants]), says=says)
-        place = fmean([usual[name] for name in facts_of(draft.sentence)] or [0])
-        # An apology or a warning keeps its place at the end.
-        if draft.place > USUALLY and facts_of(draft.sentence) <= notes:
-            place = 1
-        placed.append((draft, (4 * place + draft.place) / 5, phrase, False))
+        placed.append((draft, order.place(draft.sentence, draft.place), phrase, False))
     for draft in house_style(corpus):
         if fixed := generaliser.phrase(draft.sentence, lambda _: True):
             placed.append((draft, draft.place, fixed, True))
             lost = [each for each in lost if each.sentence != draft.sentence]
     placed = [(d, at, opened(p, corpus.profile.labels), always) for d, at, p, always in placed]
 
-    def order(each: tuple[Draft, float, Phrase, bool]) -> tuple[bool, float, float]:
+    def rank(each: tuple[Draft, float, Phrase, bool]) -> tuple[bool, float, float]:
         """A line of its own at the end, such as a signature, follows all the running text."""
         draft, place, _, _ = each
         closes = draft.sentence[0].key[0] == "\n" and draft.place > USUALLY
         return not draft.opens, 2 + draft.place if closes else place, draft.cost
 
-    placed.sort(key=order)
+    placed.sort(key=rank)
     return [
         Template(
             phrase, "first" if draft.opens else "later", round(draft.cost, 2), draft.after, always

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, permutations
 
 from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
 from nlgkit_phrasebook.learning.corpus import Corpus
@@ -129,6 +129,10 @@ class Claims:
                 else sentence[at - 1 : at]
             )
             if head and is_word(head[0].key) and self._is_collocation(token.key, head[0].key):
+                continue
+            # "The last sale" is not "the sale".
+            pairs = (corpus.used(*pair) for t in head for pair in permutations([token.key, t.key]))
+            if token.tag == "adjective" and corpus.compares(token) and sum(pairs).bit_count() > 1:
                 continue
             named = corpus.vocabulary.columns_named(token.key)
             if not named.isdisjoint(facts_of(sentence)):

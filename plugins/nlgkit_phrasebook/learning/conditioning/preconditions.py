@@ -67,13 +67,35 @@ class Preconditions:
                     and len(self._corpus.scales(slot.name)) > 1
                 ):
                     own = [
-                        c for c in own if c.feature.name != slot.name or c.feature.test != "order"
+                        c
+                        for c in own
+                        if c.feature.test != "order"
+                        or (c.feature.name != slot.name and isinstance(c.feature.other, str))
                     ]
                 found[at].update(*(said[name] for name in token.says), own)
                 found[at].update(self._of_pair(sentence[at - 1], token) if at else ())
+        for at, token in enumerate(sentence):
+            if token.slot and len(self._corpus.operands.get(token.slot.name, ())) > 1:
+                found[at].update(self._of_figure(token, set().union(*found)))
         return tuple(
             t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
         )
+
+    def _of_figure(self, token: Token, known: set[Condition]) -> Iterator[Condition]:
+        """Among rows that its sentence fits, a computed figure may be given for one code alone.
+
+        A side that bats first wins by runs, and one that bats second loses by them.
+        """
+        evidence, name = self._evidence, token.slot.name if token.slot else ""
+        situation = (
+            c for c in known if c.feature.test == "value" or isinstance(c.feature.other, str)
+        )
+        orders = [c for c in situation if c.feature.test in ("value", "order")]
+        scope = evidence.holding(orders) & evidence.given(name)
+        for feature in self._corpus.ties.features if orders else ():
+            if feature.test == "value" and len(evidence.outcomes(feature)) <= SUPPORT:
+                tie = evidence.tie(feature, self._corpus.slotted[name], scope)
+                yield from tie.conditions * (tie.surprise > WEAK)
 
     def _of_word(self, token: Token, spoken: list[Feature]) -> Iterator[Condition]:
         """What a word depends on anywhere. One that says a column is explained by that column."""

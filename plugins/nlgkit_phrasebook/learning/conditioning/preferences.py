@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature, has_value
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.logic import Conditions
 from nlgkit_phrasebook.learning.sentences import Sentence, Token
-from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, NOISE, WEAK
+from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, NOISE, SUPPORT, WEAK
 
 
 class Preferences:
@@ -38,6 +38,15 @@ class Preferences:
             for _, frame in self._frames(sentence):
                 self._framed[frame] |= used
         self._of = cache(self._find)
+        # "Restaurant" may stand for any place, unless its row says that it is a pub.
+        self._kinds = {
+            label: frozenset([has_value(name, label, EMPTY)])
+            for name in sorted(corpus.formats.keys() & corpus.profile.named("category"))
+            for label in corpus.profile.labels[name]
+            if label.isalpha() and corpus.vocabulary.is_content(label)
+            if corpus.used(label).bit_count() > SUPPORT and corpus.slotted[name]
+            if self._evidence.given(name) != self._evidence.everyone
+        }
 
     def attach(self, sentence: Sentence) -> Sentence:
         def attached(token: Token) -> Token:
@@ -45,9 +54,12 @@ class Preferences:
             return token._replace(conditions=token.conditions | needed, preferences=wished)
 
         tokens = [attached(each) if self._may_depend(each) else each for each in sentence]
+        for at, token in enumerate(tokens):
+            if not token.says and (wished := self._kinds.get(token.key)):
+                tokens[at] = token._replace(preferences=token.preferences | wished)
         for at, frame in self._frames(sentence):
-            wished = self._of_statuses(tokens[at], self._framed[frame])
-            tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences.union(wished))
+            own = self._of_statuses(tokens[at], self._framed[frame])
+            tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences.union(own))
         return tuple(tokens)
 
     def _frames(self, sentence: Sentence) -> Iterator[tuple[int, tuple[str, str]]]:
@@ -68,6 +80,18 @@ class Preferences:
             unseen = status.marked - self._evidence.seen(feature, used, self._evidence.everyone)
             if unseen and feature not in bound:
                 yield Condition(feature, unseen, True)
+            elif token.tag in VERBAL and (others := self._unseen_statuses(token, feature, used)):
+                yield Condition(feature, others, True)
+
+    def _unseen_statuses(self, token: Token, feature: Feature, used: int) -> frozenset[str]:
+        """The statuses that allow a verb, and have enough texts to do without it."""
+        evidence = self._evidence
+        allowed = evidence.holding(c for c in token.conditions if c.feature == feature)
+        return frozenset(
+            value
+            for value, rows in evidence.outcomes(feature).items()
+            if value and rows & allowed and not rows & used and rows.bit_count() >= SUPPORT
+        )
 
     def _may_depend(self, token: Token) -> bool:
         corpus = self._corpus

@@ -14,6 +14,7 @@ from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import Sentence, Token
 from nlgkit_phrasebook.learning.terms import is_header
 from nlgkit_phrasebook.settings import STRONG, SUPPORT, WEAK
+from nlgkit_phrasebook.tokens import is_word
 
 # How far from its number a common word may stand, and still tell of its size.
 _REACH = 5
@@ -62,8 +63,22 @@ class Ranges:
         for at, token in enumerate(sentence):
             if token.slot and self._corpus.profile.kinds[token.slot.name] == "number":
                 yield from ((at, each) for each in self._of_format(token, token.slot.name))
+                yield from (
+                    (at + 1, c) for c in self._of_follower(token, sentence[at + 1 : at + 2])
+                )
                 if at and sentence[at - 1].tag == "adjective":
                     yield from ((at - 1, c) for c in self._of_epithet(sentence[at - 1], token))
+
+    def _of_follower(self, number: Token, after: Sentence) -> Iterator[Condition]:
+        """ "Two millions [de] francs": a word that goes with a scale that is chosen by size."""
+        corpus, name = self._corpus, number.slot.name if number.slot else ""
+        format = (number.slot and number.slot.format) or corpus.formats[name]
+        if after and is_word(after[0].key) and any(each.startswith("compact") for each in format):
+            large = at_least(name, 1e6)
+            holds, used = self._evidence.holding([large]), corpus.used(number.key, after[0].key)
+            is_usual = (used & holds) == (corpus.used(number.key) & holds)
+            if is_usual and not used & ~holds and corpus.used(number.key) & ~holds:
+                yield large
 
     def _of_epithet(self, word: Token, number: Token) -> Iterator[Condition]:
         """ "A healthy {pressure}" is for the values that it was seen with."""

@@ -13,7 +13,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import surprise
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.logic import NEW
-from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded
 from nlgkit_phrasebook.learning.terms import DENIED
 from nlgkit_phrasebook.settings import FAINT, MOST_STATUSES, SUPPORT, USUALLY, WEAK
 
@@ -33,6 +33,12 @@ class Situations:
             if (feature := Feature("value", name)) != self._agreement.head
             if name not in names or 2 * len(corpus.profile.labels[name]) <= MOST_STATUSES
         }
+        self._notes = {name for name, flag in corpus.flags.items() if flag.kind == "note"}
+        self._seldom_empty = [
+            name
+            for name in corpus.vocabulary.columns
+            if corpus.slotted[name].bit_count() > USUALLY * len(corpus.texts)
+        ]
         self._worded = [
             name
             for name in corpus.profile.named("category")
@@ -118,7 +124,9 @@ class Situations:
                     yield Suspect(feature, at, (token.key,), WEAK)
                 elif vocabulary.is_content(token.key) and not token.says:
                     yield Suspect(feature, at, (token.key,))
-                elif token.tag == "verb" and not token.says:
+                elif (vocabulary.is_content(token.key) and self._notes.issuperset(token.says)) or (
+                    token.tag == "verb" and not token.says
+                ):
                     yield Suspect(feature, at, (token.key,), WEAK)
 
     def _of_categories(self, sentence: Sentence) -> Iterator[Suspect]:
@@ -154,6 +162,7 @@ class Situations:
                 ):
                     for feature, bar in self._causes(token, used):
                         yield Suspect(feature, at, (token.key, _ANY), bar)
+            yield from self._of_empty_cells(sentence, at)
             # "Parking" is about that column, whatever stands around it.
             named = corpus.vocabulary.columns_named(token.key)
             names = [n for n in named - set(token.says) if len(named) == 1 and corpus.is_answer(n)]
@@ -165,6 +174,22 @@ class Situations:
                 ]
                 names += sorted(sides[0] | sides[1]) if all(sides) else []
             yield from (Suspect(Feature("value", name), at, keys) for name in names)
+
+    def _of_empty_cells(self, sentence: Sentence, at: int) -> Iterator[Suspect]:
+        """A rare wording, or a rare pair such as "gas bill", may be owed to a rare empty cell."""
+        corpus, own = self._corpus, sentence[at : at + 2]
+        gram = tuple(t.key for t in own if corpus.vocabulary.is_content(t.key))
+        if (
+            own[0].is_wording
+            and gram[:1] == (own[0].key,)
+            and corpus.used(gram[0]).bit_count() == 1
+        ):
+            gram = gram[:1]
+        elif len(gram) < 2 or facts_of(own) or not 1 < corpus.used(*gram).bit_count() <= SUPPORT:
+            return
+        for name in self._seldom_empty:
+            if not corpus.used(*gram) & self._evidence.given(name):
+                yield Suspect(Feature("given", name), at, (*gram, _ANY), WEAK)
 
     def _causes(self, token: Token, used: int) -> Iterator[tuple[Feature, float]]:
         """What a rare word may be owed to, each with a bar."""

@@ -13,15 +13,17 @@ from nlgkit_phrasebook.learning.grammar import SEPARATORS, VERBAL, has_verb
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, Token, padded
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
-    DOUBT_COST,
     FLUENCY_WEIGHT,
     FRAGMENT_WEIGHT,
+    GUESS_COST,
     HALF_BONUS,
+    RARE_JOIN_SHARE,
     RARE_WORD_COST,
     REPEAT_WEIGHT,
     SENTENCE_COST,
     STRANGER_COST,
     UNSEEN_JOIN_COST,
+    UNSEEN_LINK,
     WORD_BONUS,
 )
 
@@ -40,7 +42,11 @@ class Costs:
         # Where most sentences have a verb, one without is likely to be a fragment.
         self._fragment = FRAGMENT_WEIGHT * max(0, log((counts[True] + 1) / (counts[False] + 1)) - 1)
         self._known: dict[tuple[Gram, Token], float] = {}
-        self._joins = {pair for each in corpus.uses for pair in pairwise(self._shapes(each))}
+        self._links = {link for each in corpus.uses for link in self._dependents(each)}
+        self._joins = Counter[tuple[str, str]]()
+        for sentence, used in corpus.uses.items():
+            self._joins.update(dict.fromkeys(pairwise(self._shapes(sentence)), used.bit_count()))
+        self._enough = max(1, RARE_JOIN_SHARE * len(corpus.texts))
 
     def of_change(self, old: Sentence, new: Sentence) -> int:
         """What a cut or a swap adds: joins that no text shows, and rare words."""
@@ -63,11 +69,27 @@ class Costs:
 
     def _doubt(self, token: Token) -> float:
         is_explained = token.says or any(c.feature.test == "value" for c in token.conditions)
-        return DOUBT_COST * token.is_guess if is_explained else self._rarity(token)
+        return GUESS_COST * token.is_guess if is_explained else self._rarity(token)
 
     def _of_joins(self, sentence: Sentence) -> float:
-        unseen = (pair for pair in pairwise(self._shapes(sentence)) if pair not in self._joins)
-        return UNSEEN_JOIN_COST * sum(_LOOSE.isdisjoint(pair) or 0.2 for pair in unseen)
+        cost = UNSEEN_JOIN_COST * sum(
+            (_LOOSE.isdisjoint(pair) or 0.2) * (1 - count / self._enough) ** 2
+            for pair in pairwise(self._shapes(sentence))
+            if (count := self._joins.get(pair, 0)) < self._enough
+        )
+        return cost + UNSEEN_LINK * len(set(self._dependents(sentence)) - self._links)
+
+    def _dependents(self, sentence: Sentence) -> Iterator[tuple[str, str, str]]:
+        """Each verb, with each preposition or conjunction after it and the fact that follows."""
+        verb = link = ""
+        for token in sentence:
+            if token.tag in VERBAL and not token.slot:
+                verb, link = self._corpus.vocabulary.stem(token.key), ""
+            elif token.tag in ("preposition", "conjunction") and not link:
+                link = token.key
+            if token.facts and token.tag != "preposition":
+                yield from [(verb, link, token.facts[0])] * bool(verb and link)
+                link = ""
 
     def _shapes(self, sentence: Sentence) -> Iterator[str]:
         """Its keys, with one for all of a column's words, and for words that only agree."""
@@ -98,9 +120,11 @@ class Costs:
         typed = frozenset(c for token in body for c in token.conditions if c.feature.name == TYPE)
         tokens = [t._replace(conditions=t.conditions | typed) for t in body] if typed else body
         cost = self.of_span(tokens, (START,)) - REPEAT_WEIGHT * log(used.bit_count())
-        cost += self._fragment * (not has_verb(sentence)) + self._of_joins(sentence)
+        cost += self._of_joins(sentence)
         # Never below zero, or a plan would say whatever it could.
-        return SENTENCE_COST + log1p(exp(min(cost, 500)))
+        return (
+            SENTENCE_COST + log1p(exp(min(cost, 500))) + self._fragment * (not has_verb(sentence))
+        )
 
     def _step(self, history: Gram, token: Token) -> float:
         if (history, token) not in self._known:
@@ -116,5 +140,5 @@ class Costs:
             count = used(token.key).bit_count()
             cost = -FLUENCY_WEIGHT * log(chance) - WORD_BONUS * count / (count + HALF_BONUS)
             cost += self._rarity(token) * (0.3 if token.says else 1)
-            self._known[history, token] = cost + DOUBT_COST * token.is_guess
+            self._known[history, token] = cost + GUESS_COST * token.is_guess
         return self._known[history, token]

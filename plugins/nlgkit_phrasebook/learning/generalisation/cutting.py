@@ -11,7 +11,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.generalisation.cut import Cut, Joins
 from nlgkit_phrasebook.learning.generalisation.phrase_cuts import PhraseCuts
 from nlgkit_phrasebook.learning.generalisation.segment_cuts import SegmentCuts
-from nlgkit_phrasebook.learning.grammar import VERBAL, Parse, is_balanced, is_glued
+from nlgkit_phrasebook.learning.grammar import VERBAL, Parse, is_balanced, is_glued, lone_words
 from nlgkit_phrasebook.learning.sentences import END, Sentence, facts_of, padded, slots_of
 from nlgkit_phrasebook.settings import NOISE
 from nlgkit_phrasebook.tokens import is_word
@@ -21,6 +21,7 @@ class Cuts:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._joins = corpus, Joins(corpus)
         self._whole = {padded(sentence) for sentence in corpus.uses}
+        self._lone = {key for sentence in corpus.uses for key in lone_words(sentence)}
         bare, seen = Counter[str](), Counter[str]()
         for sentence in corpus.uses:
             for _, body, end, _ in corpus.parse(sentence).segments:
@@ -108,10 +109,17 @@ class Cuts:
             return False
         if self._strands(parse, cut):
             return False
+        if lone_words(rest) - self._lone - self._worded(rest):
+            return False
         # "And slept [for an hour]" leaves a bare verb.
         if is_inner and len(kept) == 1 and kept[0].tag == "verb":
             return False
         return not (self._parts_values(sentence, cut) or self._takes_label(span, kept))
+
+    def _worded(self, sentence: Sentence) -> set[str]:
+        """Its words for a stored value, which may stand alone in a series."""
+        stored = self._corpus.vocabulary.columns
+        return {t.key for t in sentence if t.tag not in VERBAL and t.says and t.says[0] in stored}
 
     def _strands(self, parse: Parse, cut: Cut) -> bool:
         """Whether what follows a cut needs it: "[with a pool] and a gym", "a [large] size"."""
@@ -168,6 +176,11 @@ class Cuts:
             return False
         denies = any(token.key in corpus.language.negations for token in span)
         if denies and not any(corpus.vocabulary.is_content(token.key) for token in span):
+            return False
+        # "£9 [short] of the target"
+        slot = sentence[cut.start - 1].slot if cut.start else None
+        is_gap = slot and sentence[cut.start - 1].tag == "number" and corpus.is_unsigned(slot.name)
+        if is_gap and span and corpus.compares(span[0]):
             return False
         return is_balanced(span) and not self._takes_sign(span, rest)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,7 +21,6 @@ from nlgkit_phrasebook.learning.grammar import has_verb
 from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
 from nlgkit_phrasebook.learning.sentences import (
     Sentence,
-    Text,
     Token,
     facts_of,
     opening_of,
@@ -155,9 +154,9 @@ def _unsexed(draft: Draft, corpus: Corpus) -> Sentence:
     def unsexed(at: int, token: Token) -> Token:
         if not (token.claim and token.key in language.gendered and len(subject) == 1):
             return token
-        if not at and token.tag == "pronoun" and draft.sentence[1].tag in ("verb", "adverb"):
+        if not at and token.key in language.pronouns:
             return Token(f"{{{subject[0]}}}", slot=Slot(subject[0], (), True), tag="name")
-        if token.tag == "determiner" and (word := language.neutral_possessive):
+        if (token.tag == "determiner" or not at) and (word := language.neutral_possessive):
             return token._replace(key=word, text=word, claim=False)
         return token
 
@@ -255,20 +254,3 @@ def _fixed(sentence: Sentence, used: int, corpus: Corpus) -> Draft:
 
 def _unconditional(sentence: Sentence) -> Sentence:
     return tuple(t._replace(conditions=frozenset(), preferences=frozenset()) for t in sentence)
-
-
-def usual_places(texts: Sequence[Text]) -> dict[str, float]:
-    """For each column, the share of the others that texts say before it."""
-    orders = Counter(
-        tuple(dict.fromkeys(name for each in text for token in each for name in token.facts))
-        for text in texts
-    )
-    before: Counter[tuple[str, str]] = Counter()
-    for order, count in orders.items():
-        for pair in combinations(order, 2):
-            before[pair] += count
-    names = {name for order in orders for name in order}
-    shares: dict[str, list[float]] = {name: [] for name in names}
-    for a, b in {*before, *(pair[::-1] for pair in before)}:
-        shares[b].append(before[a, b] / (before[a, b] + before[b, a]))
-    return {name: fmean(sorted(own) or [0]) for name, own in shares.items()}

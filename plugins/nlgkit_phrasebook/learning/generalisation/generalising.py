@@ -75,7 +75,9 @@ class Generaliser:
             site = _Site(cut.start, cut.end, (cut.rest,) * bool(cut.rest), not cut.rest)
             rest = cut.apply(sentence)
             facts = facts_of(sentence) - facts_of(rest)
-            if facts in done or any(map(site.crosses, sites.values())):
+            # A word with no fact may go, to free the sentence of its range.
+            frees = cut.end - cut.start == 1 and sentence[cut.start].tag == "preposition"
+            if (facts in done and not frees) or any(map(site.crosses, sites.values())):
                 continue
             gone = {
                 at for each in [site, *sites.values()] if each.optional for at in range(*each[:2])

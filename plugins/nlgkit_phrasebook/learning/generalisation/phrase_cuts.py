@@ -19,6 +19,7 @@ class PhraseCuts(SentenceCuts):
             if self._is_adjunct(start, end) and self._joins.is_free(parse, start, end):
                 yield Cut(start, end)
         yield from (Cut(at, at + 1) for at in range(parse.size) if self._is_loose_adverb(at))
+        yield from (Cut(at, at + 1) for at in range(1, parse.size) if self._goes_with_scale(at))
         for low, high in parse.noun_phrases:
             edges = (at for at in range(low, high + 1) if not is_glued(self._sentence, at))
             for start, end in combinations(edges, 2):
@@ -28,6 +29,13 @@ class PhraseCuts(SentenceCuts):
 
     def _is_shown(self, start: int, end: int) -> bool:
         return self._joins.is_shown(self._sentence, Cut(start, end))
+
+    def _goes_with_scale(self, at: int) -> bool:
+        """Whether a word follows a number only when that is large: "millions [de] francs"."""
+        slot, token = self._sentence[at - 1].slot, self._sentence[at]
+        bounds = {c.feature.name for c in token.conditions if isinstance(c.feature.other, float)}
+        is_bound = token.tag == "preposition" and slot is not None and slot.name in bounds
+        return is_bound and self._is_shown(at, at + 1)
 
     def _is_adjunct(self, start: int, end: int) -> bool:
         """Whether the words before a prepositional phrase are whole without it."""

@@ -127,6 +127,7 @@ class Places:
         bound = {f.name for f, outcomes, _ in tested if f.test == "value" and len(outcomes) == 1}
         return (
             len(facts) <= 2
+            and (not is_glued(sentence, start) or sentence[start - 1].key not in "'’")
             and bound.isdisjoint(others)
             and len(span) <= LONGEST_SPAN
             and not any(token.claim for token in span)
@@ -159,7 +160,9 @@ class Places:
             kind = "modifier" if modifies else parse.tag(end - 1) in NOMINAL
             low = next((a for a, b in parse.noun_phrases if a <= start < b), start)
             verb = parse.tag(start - 1) in VERBAL and sentence[start - 1].key
-            role = kind, parse.tag(low) == "determiner" or verb
+            # "Is the champion" leaves no room for "the first round".
+            is_argument = parse.tag(low - 1) == "verb" or parse.tag(end) == "verb"
+            role = kind, parse.tag(low) == "determiner" or verb, is_argument and not modifies
             is_name = "name" in tags and not any(t.text.islower() for t in sentence[start:end])
             yield _Phrase(start, end, "words", role, is_name or not self._language.has_genders)
 

@@ -53,7 +53,7 @@ class SegmentCuts(SentenceCuts):
         if ":" in links and (is_label or main.start >= segment.start):
             return False
         if ":" in links or (segment.kind == "subordinate" and "," not in links):
-            return bool(facts_of(own)) and parse.tag(before.end - 1) != "verb"
+            return bool(facts_of(own)) and parse.tag(before.end - 1) not in VERBAL
         if segment.kind == "relative" and "," not in links:
             return bool(facts_of(own[-1:]))
         # The first of two subjects cannot take their verb alone.

@@ -93,6 +93,7 @@ class _Column:
     def __init__(self, name: str, rows: int, runs: Runs, corpus: Corpus) -> None:
         self.name, self._rows, self._runs, self._corpus = name, rows, runs, corpus
         self._cues, self._hints = Cues(name, rows, runs, corpus), Hints(name, corpus)
+        self._is_grade = name in corpus.flags and corpus.flags[name].kind == "grade"
         self._values = corpus.evidence.outcomes(Feature("value", name))
         self.labels = {
             number: label_of(row[name])
@@ -197,6 +198,10 @@ class _Column:
             if not (cue and cue.holds & self._values[label]):
                 continue
             if any(token.says for token in terms.sentence[start:end]):
+                continue
+            # "Improved" tells of a change, and not of the grade that it led to.
+            verbs = (token for token in terms.sentence[start:end] if token.tag in VERBAL)
+            if self._is_grade and any(map(corpus.compares, verbs)):
                 continue
             keys = [token.key for token in terms.sentence[start:end]]
             named = frozenset().union(*terms.names[start:end])

@@ -54,6 +54,15 @@ class Hints:
             for tie in corpus.ties.of(token.key)[:1]
         )
         is_taken = len(others) == 1 and corpus.is_answer(min(others))
+        # "Arrested" is in just the texts with a suspect's age, whatever else those rows share.
+        is_taken |= any(
+            self.subject not in tie.conditions[0].feature.names
+            and tie.holds == corpus.used(token.key)
+            and tie.surprise > cue.odds + STRONG
+            and 3 * (cue.holds & ~tie.holds).bit_count() > cue.holds.bit_count()
+            for token in terms.sentence[start:end]
+            for tie in corpus.ties.of(token.key)[:1]
+        )
         # "Nine men" counts something, and is no yes or no.
         keys = (token.key for token in terms.sentence[start:end])
         is_taken |= self._is_answer and any(map(corpus.numerals.is_number_word, keys))

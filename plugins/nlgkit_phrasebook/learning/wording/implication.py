@@ -13,7 +13,6 @@ from nlgkit_phrasebook.learning.sentences import (
     Token,
     facts_of,
 )
-from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.rows import Row
 from nlgkit_phrasebook.settings import USUALLY
 
@@ -22,7 +21,7 @@ class Implications:
     def __init__(self, corpus: Corpus, parts: Mapping[str, str]) -> None:
         """`parts` gives the cell that each computed part comes from."""
         self._rows, self._vocabulary, self._parts = corpus.evidence.rows, corpus.vocabulary, parts
-        self._lexicon = corpus.evidence.lexicon
+        self._corpus, self._lexicon = corpus, corpus.evidence.lexicon
         profile, stored = corpus.profile, corpus.vocabulary.columns
         # One name may stand for two columns, as the winner's and the best player's team.
         names = combinations(profile.named("category", "string"), 2)
@@ -38,7 +37,9 @@ class Implications:
             if corpus.said[name].bit_count() <= USUALLY * profile.labels[name].total()
         }
         self._operands = {
-            name: spared.intersection(own) for name, own in corpus.operands.items() if len(own) > 1
+            name: spared.intersection(own)
+            for name, own in corpus.operands.items()
+            if len(own) > 1 or _is_conversion(corpus.computed[name])
         }
 
     def marked(self, texts: list[Text]) -> list[Text]:
@@ -48,8 +49,24 @@ class Implications:
         found = []
         for text, row in zip(texts, self._rows, strict=True):
             said = set(facts_of(token for sentence in text for token in sentence))
+            text = self._named_apart(text, row, said)
             found.append([self._sentence(sentence, row, said) for sentence in text])
         return found
+
+    def _named_apart(self, text: Text, row: Row, said: set[str]) -> Text:
+        """Mark an equal value that has a sentence of its own: "That matches your advance"."""
+        numbers = [t.slot.name for each in text for t in each if t.slot and t.tag == "number"]
+        text, named = list(text), self._vocabulary.columns_named
+        for other, equal in (each for name in numbers for each in self._equals(name, row, said)):
+            for place, sentence in enumerate(text):
+                own = [at for at, token in enumerate(sentence) if named(token.key) == {other}]
+                if own and not facts_of(sentence) and other not in said:
+                    tokens = enumerate(sentence)
+                    text[place] = tuple(
+                        _saying(t, other, equal) if n in own else t for n, t in tokens
+                    )
+                    said.add(other)
+        return text
 
     def _sentence(self, sentence: Sentence, row: Row, said: set[str]) -> Sentence:
         tokens, here, parts = list(sentence), facts_of(sentence), self._parts
@@ -60,7 +77,7 @@ class Implications:
             for other, equal in self._equals(name, row, said):
                 # "Unchanged at £9": without that word, the other price goes unsaid.
                 is_number = token.tag == "number"
-                telling = _telling(sentence, other, self._vocabulary) if is_number else []
+                telling = self._telling(sentence, other, equal) if is_number else []
                 for place in telling or [at]:
                     tokens[place] = _saying(tokens[place], other, equal)
                 said.add(other)
@@ -82,13 +99,25 @@ class Implications:
             if is_stored and other not in said and equal.holds(row, self._lexicon):
                 yield other, equal
 
+    def _telling(self, sentence: Sentence, name: str, equal: Condition) -> list[int]:
+        """The places of the words that name a column, or else that compare, and only equals."""
+        corpus = self._corpus
+        words = [(at, token) for at, token in enumerate(sentence) if not token.facts]
+        named = [at for at, t in words if self._vocabulary.columns_named(t.key) == {name}]
+        unequal = corpus.evidence.given(name) & ~corpus.evidence.holding([equal])
+        worked = (corpus.operands.get(t.slot.name, ()) for t in sentence if t.slot)
+        rivals = {name for own in worked if len(own) > 1 for name in own}
+        return named or [
+            at
+            for at, token in words
+            if corpus.compares(token) and token.tag != "adverb"
+            if not corpus.used(token.key) & unequal and not rivals - set(equal.feature.names)
+        ]
 
-def _telling(sentence: Sentence, name: str, vocabulary: Vocabulary) -> list[int]:
-    """The places of the words that name a column, or else of those that compare."""
-    words = [(at, token.key) for at, token in enumerate(sentence) if not token.facts]
-    named = [at for at, key in words if vocabulary.columns_named(key) == {name}]
-    comparing = [at for at, key in words if vocabulary.language.sense(key) == "comparing"]
-    return named or [at for at in comparing if sentence[at].tag != "adverb"]
+
+def _is_conversion(source: str) -> bool:
+    """Whether an expression of one column gives it in another unit."""
+    return " * " in source or " / " in source
 
 
 def _saying(token: Token, name: str, *conditions: Condition) -> Token:

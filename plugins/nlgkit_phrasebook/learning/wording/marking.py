@@ -12,7 +12,7 @@ from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text
 from nlgkit_phrasebook.learning.terms import Terms
 from nlgkit_phrasebook.learning.wording.anchors import find_anchors
-from nlgkit_phrasebook.learning.wording.runs import Anchors, Runs
+from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Runs
 from nlgkit_phrasebook.rows import label_of
 from nlgkit_phrasebook.settings import SUPPORT, WEAK
 
@@ -37,16 +37,32 @@ def mark_wording(corpus: Corpus, names: Iterable[str]) -> list[Text]:
         corpus.texts, runs.texts, anchors, corpus.evidence.rows, strict=True
     ):
         texts.append(text := list(text))
+        spans = {
+            name: extents[name].of(terms[each.place], label_of(row[name]), each.start, each.end)
+            for name, each in own.items()
+        }
         for name, anchor in own.items():
             place = anchor.place
-            others = (each for each in own.values() if each.place == place and each != anchor)
-            taken = {at for each in others for at in range(each.start, each.end)}
-            span = extents[name].of(terms[place], label_of(row[name]), anchor.start, anchor.end)
+            rivals = [n for n, each in own.items() if each.place == place and each != anchor]
+            taken = {at for other in rivals for at in range(own[other].start, own[other].end)}
+            shared = {at for other in rivals for at in spans[other]}
+            span = _unshared(spans[name], anchor, shared, terms[place])
             places = frozenset([*span, *anchor.more]) - taken
             # A grade's words are for that grade alone, though the next may share some.
             conditions = () if name in corpus.flags else anchor.conditions
             text[place] = marked(text[place], places, name, conditions, not anchor.is_sure)
     return _repeated(texts, runs, anchors, corpus)
+
+
+def _unshared(span: range, anchor: Anchor, shared: set[int], terms: Terms) -> range:
+    """An extent less the words that another column's has too: "red [warning] for snow"."""
+    common = [at for at in span if at in shared and at in terms.words and not terms.is_denied(at)]
+    start, end = span.start, span.stop
+    if before := [at for at in common if at < anchor.start]:
+        start = min([anchor.start, *(at for at in terms.words if at > before[-1])])
+    if after := [at for at in common if at >= anchor.end]:
+        end = max([anchor.end, *(at + 1 for at in terms.words if at < after[0])])
+    return range(start, end)
 
 
 def _marked(
@@ -111,6 +127,8 @@ class _Extents:
             while at in clause and (gap := min(abs(at - low), abs(at - high))) <= _REACH:
                 token = sentence[at]
                 glued = sentence[at - step].key == "-" and not (token.space and step > 0)
+                # "[40]ft"
+                glued |= step < 0 and token.key.isdecimal() and not sentence[at + 1].space
                 if token.slot or token.says:
                     break
                 if glued or (

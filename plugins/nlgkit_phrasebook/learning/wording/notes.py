@@ -29,6 +29,8 @@ class Note(NamedTuple):
     holds: int
     # The root of the word that shows it.
     root: str
+    # The column that it is owed to, if that is for one of its values.
+    column: str
 
 
 class Notes:
@@ -78,11 +80,11 @@ class Notes:
             (tie, root)
             for root, used in self._used.items()
             if root.isalpha() and used.bit_count() >= SUPPORT
-            if 2 * self._bare[root].bit_count() >= used.bit_count()
             if 2 * self._taken[root].bit_count() < used.bit_count()
             for tie in [max(self._ties(used), key=lambda each: each.surprise, default=Tie(0))]
             if tie.surprise > STRONG
             if (used & tie.holds).bit_count() > USUALLY * tie.holds.bit_count()
+            if 2 * self._bare[root].bit_count() >= used.bit_count() or self._defines(root, tie)
         ]
         found: list[Note] = []
         for tie, root in sorted(options, key=lambda each: -each[0].surprise):
@@ -90,8 +92,18 @@ class Notes:
             is_new = not any(self._joins(root, each) for each in found)
             if is_new and self._gives(source) == tie.holds and not self._is_heading(root):
                 name = f"note: {self._words[root].most_common(1)[0][0]}"
-                found.append(Note(name, source, tie.holds, root))
+                feature = tie.conditions[0].feature
+                column = feature.name if feature.test == "value" else ""
+                found.append(Note(name, source, tie.holds, root, column))
         return found
+
+    def _defines(self, root: str, tie: Tie) -> bool:
+        """Whether every text of a code has a word, and no other text: "did not [start]"."""
+        test, name, _ = tie.conditions[0].feature
+        corpus = self._corpus
+        is_worded = test == "value" and corpus.said[name] & ~corpus.slotted[name] & tie.holds
+        is_label = any(map(corpus.vocabulary.columns_named, self._words[root]))
+        return bool(is_worded) and self._used[root] == tie.holds and not is_label
 
     def _ties(self, used: int) -> Iterator[Tie]:
         evidence, everyone = self._evidence, self._evidence.everyone
@@ -134,8 +146,12 @@ class Notes:
             if not sentence[at].says
             if root == note.root or (used.bit_count() > 1 and not used & ~note.holds)
         }
+        # Beside that value's wording, they are more of it.
+        worded = any(note.column in token.says for token in sentence if token.is_wording)
+        is_bare = 2 * self._bare[note.root].bit_count() >= self._used[note.root].bit_count()
+        name = note.column if worded and not is_bare else note.name
         return tuple(
-            token._replace(says=(note.name,)) if at in places else token
+            token._replace(says=(name,)) if at in places else token
             for at, token in enumerate(sentence)
         )
 
@@ -150,7 +166,9 @@ def _source(condition: Condition, corpus: Corpus) -> str:
         return f"{quote(name)} == {outcome}"
     if test == "value":
         return f"has({quote(name)}, {quoted(outcome)})"
-    if test == "given" or corpus.profile.kinds[name] != "number":
+    if test == "given":
+        return f"given({quote(name)})"
+    if corpus.profile.kinds[name] != "number":
         return ""
     if test == "sign":
         return f"{quote(name)} {_OF_SIGN[outcome]} 0" if outcome in _OF_SIGN else ""
