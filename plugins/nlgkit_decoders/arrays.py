@@ -35,6 +35,8 @@ BOUNDS = np.dtype(
         ("taken", np.int64),  # those that are always covered outside
     ]
 )
+# A step of the language model: a context and a word, and what follows from them. Key 0 is none.
+STEP = np.dtype([("key", np.int64), ("log_prob", np.float64), ("context", np.int64)])
 
 
 class Problem(NamedTuple):
@@ -84,3 +86,5 @@ class Store(NamedTuple):
     by_coverage: Longs
     # For the first item of each coverage, how many items have it.
     peers: Ints
+    # The latest step for each hash. Most cells repeat the steps of others.
+    steps: Rows

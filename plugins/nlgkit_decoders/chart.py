@@ -9,7 +9,7 @@ import numpy as np
 
 from nlgkit import NGRAM, NgramTable
 from nlgkit.forest import Forest
-from nlgkit_decoders.arrays import CELL, Ints, Limits, Problem, Store
+from nlgkit_decoders.arrays import CELL, STEP, Ints, Limits, Problem, Store
 from nlgkit_decoders.bounds import find_bounds
 from nlgkit_decoders.kernels import search
 
@@ -103,6 +103,7 @@ def _allocate(problem: Problem, limits: Limits) -> Store:
         slots,
         slots.copy(),
         np.empty(limits.items, np.int32),
+        np.zeros(1 << min(12, int(cells).bit_length()), STEP),
     )
 
 

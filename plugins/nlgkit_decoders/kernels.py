@@ -199,7 +199,12 @@ def _score_words(problem: Problem, store: Store, cell: int, at_root: bool) -> fl
             if word < 0:
                 child = -1
                 break
-            log_prob, context = _step(problem.ngrams, context, word)
+            key = (context << 32) + word + 1
+            step = store.steps[(key * _BASE >> 40) & (len(store.steps) - 1)]
+            if step["key"] != key:
+                step["key"] = key
+                step["log_prob"], step["context"] = _step(problem.ngrams, context, word)
+            log_prob, context = step["log_prob"], step["context"]
             total += log_prob
             if known < width:
                 links[cell, known] = word
