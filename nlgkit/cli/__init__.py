@@ -1,5 +1,6 @@
 """The `nlgkit` command. Each subcommand is imported only when it runs."""
 
+import atexit
 import gc
 import logging
 from pkgutil import resolve_name
@@ -84,3 +85,5 @@ def main() -> None:
     """Learn to turn data into text from examples."""
     # Training makes millions of small objects and no cycles, which the default would keep scanning.
     gc.set_threshold(100_000)
+    # Nor need they be scanned as Python exits, which takes up to a fifth of a short command.
+    atexit.register(gc.freeze)
