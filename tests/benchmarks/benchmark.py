@@ -91,23 +91,30 @@ def targets(folder):
         header_and_row = (case / "new.csv").read_text(encoding="utf-8").splitlines()[:2]
         new.write_text("\n".join(header_and_row), encoding="utf-8")
         cli(f"{case.name}: generate one row", "generate", model, new, seconds=0.5)
-    if "NLGKIT_DATA" not in os.environ:
-        return
+    if "NLGKIT_DATA" in os.environ:
+        model, data = e2e_model(folder), Path(os.environ["NLGKIT_DATA"]) / "e2e"
+        reading = [sys.executable, HERE / "reading.py", data / "devset.csv", model]
+        for line in measure("", reading, quiet=True).output.splitlines():
+            print(f"e2e: {line}; the target is 1,000", flush=True)
+
+
+def e2e_model(folder):
+    """Train on E2E and generate for its rows, each beside its target. Returns the model's path."""
+    model, new = folder / "model.nlg", folder / "new.csv"
     table = Path(os.environ["NLGKIT_DATA"]) / "e2e" / "trainset.csv"
     cli("e2e: train on 42,061 rows", "train", table, "-o", model, seconds=30, megabytes=1024)
     with table.open(encoding="utf-8", newline="") as file:
         inputs = [f'"{row["mr"]}"' for row in csv.DictReader(file)]
-    for name, rows, seconds in (
-        ("one row", inputs[:1], 0.5),
-        ("its distinct rows", list(dict.fromkeys(inputs)), None),
-        ("all its rows, at 5,000 a second", inputs, round(len(inputs) / 5000, 1)),
+    for name, rows in (
+        ("one row", inputs[:1]),
+        ("its distinct rows, at 5,000 a second", list(dict.fromkeys(inputs))),
+        ("all its rows, at 5,000 a second", inputs),
     ):
         new.write_text("\n".join(["mr", *rows]), encoding="utf-8")
         generate = ["generate", model, new, "-o", folder / "out.txt", "--jobs", 1]
-        cli(f"e2e: generate {name} ({len(rows):,})", *generate, seconds=seconds)
-    reading = [sys.executable, HERE / "reading.py", table.with_name("devset.csv"), model]
-    for line in measure("", reading, quiet=True).output.splitlines():
-        print(f"e2e: {line}; the target is 1,000", flush=True)
+        seconds = max(0.5, round(len(rows) / 5000, 2))
+        cli(f"e2e: {name} ({len(rows):,})", *generate, seconds=seconds)
+    return model
 
 
 def start(folder):

@@ -2,8 +2,9 @@
 
     python tests/benchmarks/goals.py [GOAL...]
 
-The goals are jinja, one_row, serve, columns, wide, parsing, headline and hypergraph. The last three
-need NLGKIT_DATA.
+The goals are jinja, one_row, serve, columns, wide, e2e, headline and hypergraph. The last three
+need NLGKIT_DATA. The last two are shares of the times of release 0.1.0, which runs beside them if
+NLGKIT_RELEASE is the path of its `nlgkit` command, in an environment of its own.
 """
 
 import csv
@@ -12,7 +13,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmark import HERE, cli, measure, run_suites, verdict, warm_up
+from benchmark import HERE, NLGKIT, cli, e2e_model, measure, run_suites, verdict, warm_up
 from tables import integers, shop, write_table
 
 SHOP = HERE.parents[1] / "docs" / "examples" / "shop.csv"
@@ -22,6 +23,25 @@ def ratio(name, ours, other, most):
     wall, cpu = ours.seconds / other.seconds, ours.cpu / other.cpu
     outcome = verdict(wall, most, ours.failed or other.failed)
     print(f"{name:58} {wall:7.2f} × {cpu:7.2f} × CPU  {outcome} {most} ×")
+
+
+def versions():
+    """The command of this version, and any of the release to compare with."""
+    release = os.environ.get("NLGKIT_RELEASE")
+    # With this version's folders on its path, the release would run this version's code.
+    return {"now": NLGKIT} | ({"0.1.0": ["env", "-u", "PYTHONPATH", release]} if release else {})
+
+
+def against_release(name, most, folder, *arguments, env=None):
+    """Each version keeps its compiled code, and the file `{model}`, in a folder of its own."""
+    runs = []
+    for version, command in versions().items():
+        (own := folder / version).mkdir(exist_ok=True)
+        words = [str(each).replace("{model}", str(own / "model.nlg")) for each in arguments]
+        settings = {"NUMBA_CACHE_DIR": str(own)} | (env or {})
+        runs.append(measure(f"{name}: {version}", [*command, *words], settings, quiet=not most))
+    if most and runs[1:]:
+        ratio(f"{name}: now against 0.1.0", *runs, most)
 
 
 def shop_model(folder):
@@ -54,6 +74,7 @@ def serve(folder):
 def columns(folder):
     """Training the phrasebook on 100 rows of small integers, from 10 to 100 columns."""
     runs = []
+    shop_model(folder)  # so that no time goes on writing bytecode
     for count in (10, 100):
         table = write_table(folder / "train.csv", partial(integers, count), 100)
         runs.append(cli(f"{count} columns", "train", table, "-o", folder / "model.nlg"))
@@ -69,10 +90,9 @@ def wide(folder):
         cli(f"{learner}: train", *train, seconds=20)
 
 
-def parsing(folder):
-    """Parsing and checking people's E2E texts, at 1,000 a second."""
-    data, model = Path(os.environ["NLGKIT_DATA"]) / "e2e", folder / "model.nlg"
-    cli("", "train", data / "trainset.csv", "-o", model, "--no-test", quiet=True)
+def e2e(folder):
+    """Training and generating, and then parsing and checking people's texts at 1,000 a second."""
+    data, model = Path(os.environ["NLGKIT_DATA"]) / "e2e", e2e_model(folder)
     with (data / "devset.csv").open(encoding="utf-8", newline="") as file:
         texts = [" ".join(row["ref"].split()) for row in csv.DictReader(file)]
     (folder / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
@@ -85,23 +105,22 @@ def parsing(folder):
 def headline(folder):
     """The README's command: as a newcomer first runs it, and on the real corpus."""
     run = ["run", "--domain", "robocup", "--learner", "wasper-gen"]
-    empty = {"NUMBA_CACHE_DIR": str(folder)}
-    sample = empty | {"NLGKIT_DATA": "", "XDG_DATA_HOME": str(folder)}
-    cli("the sample: first run, compiling", *run, env=sample, seconds=7)
-    cli("the sample: second run", *run, env=sample)
-    cli("the real corpus", *run, env=empty, seconds=3.75)
+    sample = {"NLGKIT_DATA": "", "XDG_DATA_HOME": str(folder)}
+    against_release("the sample, first run", 0.5, folder, *run, env=sample)
+    against_release("the sample, second run", 0.5, folder, *run, env=sample)
+    against_release("the real corpus", 0.5, folder, *run)
 
 
 def hypergraph(folder):
     """Generating for ATIS, and training on WeatherGov."""
-    model, test = folder / "model.nlg", Path(os.environ["NLGKIT_DATA"]) / "atis" / "atis-test.txt"
-    train = ["train", "--learner", "hypergraph", "-o", model, "--domain"]
-    warm_up("atis", "hypergraph")
-    cli("", *train, "atis", quiet=True)
-    cli("atis: generate the test set", "generate", model, test, seconds=0.66)
-    cli("weathergov: train", *train, "weathergov", seconds=12)
+    test = Path(os.environ["NLGKIT_DATA"]) / "atis" / "atis-test.txt"
+    train = ["train", "--learner", "hypergraph", "-o", "{model}", "--domain"]
+    against_release("atis: train", None, folder, *train, "atis")
+    against_release("atis: compile", None, folder, "generate", "{model}", test)
+    against_release("atis: generate the test set", 0.6, folder, "generate", "{model}", test)
+    against_release("weathergov: train", 0.6, folder, *train, "weathergov")
 
 
 if __name__ == "__main__":
-    on_corpora = [parsing, headline, hypergraph]
+    on_corpora = [e2e, headline, hypergraph]
     run_suites([jinja, one_row, serve, columns, wide, *on_corpora], on_corpora)
