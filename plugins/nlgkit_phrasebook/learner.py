@@ -13,6 +13,7 @@ from nlgkit import (
     Engine,
     Example,
     Learner,
+    Matching,
     Model,
     Registry,
     Schema,
@@ -69,16 +70,22 @@ class PhrasebookLearner(Learner[Options]):
 
             engine, alignments = learn_topics(examples, language, options, context)
             return Training(engine, alignments=alignments, report=engine.describe()[:1])
-        matching = None
+        matching: Matching | None = None
         if dataset.schema.scope is Scope.ONE:
-            from nlgkit_phrasebook.learning.matching import match, with_both_sides
+            from nlgkit_phrasebook.learning.comments import vetted_examples
+            from nlgkit_phrasebook.learning.matching import match
 
-            matching = match(evolve(dataset, examples=tuple(examples)), context)
+            comments = evolve(dataset, examples=tuple(examples))
+            matching = match(comments, context)
             examples = [evolve(e, records=(matching[e.id],)) for e in examples if e.id in matching]
+            if options.vet and (vetted := vetted_examples(comments, matching))[0]:
+                examples, matching = vetted
             if not examples:
                 raise InputError("No text could be matched with an event. Try a wider --window.")
-            examples = with_both_sides(examples, dataset)
         learned = learn_book(examples, language, context)
+        if matching:
+            # A comment may give several examples, and some examples rest on none.
+            learned = learned._replace(used=len(matching.keys() & {each.id for each in examples}))
         report = training_report(learned, len(dataset.examples))
         usage = study(RowEngine(learned.book, language, options), examples)
         book = evolve(learned.book, usage=usage)

@@ -13,6 +13,9 @@ class Options:
         False, "Leave out what cannot be said, instead of refusing the row.", decoding=True
     )
     language: str = option("", "The texts' language, such as de. By default it is detected.")
+    vet: bool = option(
+        True, "For comments on events: drop doubtful matches, and learn only plain wordings."
+    )
     strict: bool = option(
         True,
         "Where texts select among records: if false, guess numbers and wording from like inputs.",

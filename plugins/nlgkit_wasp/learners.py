@@ -59,7 +59,7 @@ class Wasper(_WaspLearner[WasperOptions]):
         score = trainer.generation_scores if self.by_generation else trainer.parsing_scores
         wasp, matching = learn(dataset, options, context, trainer.train, score)
         if options.vet and matching:
-            wasp, matching = trainer.vet(wasp, matching)
+            return Training(*trainer.vet(wasp, matching))
         return Training(wasp.engine(), matching)
 
 

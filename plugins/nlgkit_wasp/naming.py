@@ -10,7 +10,6 @@ from nlgkit_wasp.alignment import NULL, Links, Names, Sentence, Words
 from nlgkit_wasp.trees import (
     Kind,
     Meanings,
-    Tree,
     is_wildcard,
     sole_constant,
     spelling_of,
@@ -66,7 +65,12 @@ class Naming:
     """How the texts mention constants, by the best alignments."""
 
     def __init__(
-        self, meanings: Meanings, sentences: Sequence[Sentence], best: Sequence[Links], given: Names
+        self,
+        meanings: Meanings,
+        sentences: Sequence[Sentence],
+        best: Sequence[Links],
+        given: Names,
+        nameless: Iterable[str] = (),
     ) -> None:
         mentions: _Counts = defaultdict(lambda: defaultdict(float))
         for each, links in zip(sentences, best, strict=True):
@@ -88,7 +92,7 @@ class Naming:
             if (sole := sole_constant(each.tree)) is not None and sole not in links:
                 naming[each.tree[sole].signature[0]] -= _NAMED * each.weight
         # The non-terminals whose constants have no names, but change the wording around them.
-        self.nameless = {symbol for symbol in naming if naming[symbol] < 0} - set(self.copied)
+        self.nameless = {*nameless, *(s for s in naming if naming[s] < 0)} - set(self.copied)
         for concept, own in mentions.items():
             if symbol_of(concept) in self.copied or is_literal(concept, meanings):
                 self.names[concept] += spellings[concept]
@@ -97,19 +101,6 @@ class Naming:
                 self.names[concept] = list(own)
         self._telling = self._telling_names(sentences)
         self._cues = _cues(sentences, self.nameless)
-
-    def without_names(self, words: Words) -> Words:
-        """("pink", "goalie", "saves") -> ("saves",)."""
-        for name in sorted(_occurring(self._telling, words), key=len, reverse=True):
-            if (at := _find(name, words)) >= 0:
-                words = words[:at] + words[at + len(name) :]
-        return words
-
-    def names_one_of(self, words: Words, tree: Tree) -> bool:
-        """Whether the words name a constant of this MR, if it has any with a name."""
-        named = (node.concept for node in tree if symbol_of(node.concept) not in self.nameless)
-        names = [name for concept in named for name in self.names.get(concept, ())]
-        return not names or any(_find(name, words) >= 0 for name in names)
 
     def names_another(self, words: Words, concepts: Sequence[str]) -> bool:
         """Whether the words hold the name of a constant that is not among the concepts."""

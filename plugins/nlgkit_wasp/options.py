@@ -7,7 +7,7 @@ from attrs import frozen
 from nlgkit import option, raw_option
 from nlgkit_ambiguity import LoopOptions
 
-_VET = "Drop doubtful pairs from the last matching, and share wordings between the two sides"
+_VET = "Drop doubtful pairs from the last matching, and learn only plain wordings"
 
 
 # Only one base of a class can have slots.

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from nlgkit import CannotSayError, Context, Dataset, Grammar, InputError, Matching, Record
 from nlgkit.text import Orthography, tokenise
-from nlgkit_align.sides import Reading, for_both_sides
+from nlgkit_align.aliases import with_aliases
+from nlgkit_align.names import Names, Reading, participants_of, values_of
+from nlgkit_align.vetting import vet
 from nlgkit_ambiguity import Pair, all_pairs, as_matched
 from nlgkit_ngram.choice import train_language_model
-from nlgkit_wasp.aligned import AlignedCorpus
+from nlgkit_wasp.aligned import NO_HINTS, AlignedCorpus, Hints
 from nlgkit_wasp.alignment import Sentence
 from nlgkit_wasp.engine import WaspEngine
 from nlgkit_wasp.generator import Generator
@@ -21,7 +23,6 @@ from nlgkit_wasp.options import WaspOptions
 from nlgkit_wasp.parser import ChartParser
 from nlgkit_wasp.parser_training import train_parser
 from nlgkit_wasp.trees import Meanings
-from nlgkit_wasp.vetting import support, without_slips
 
 # The paper compares a comment with the one best sentence, which misses an event's other wordings.
 _WORDINGS = 5
@@ -49,23 +50,28 @@ class Trainer:
     def train(self, pairs: Sequence[Pair]) -> Round:
         return self._round((self._reading(pair), pair.weight) for pair in pairs)
 
-    def vet(self, trained: Round, matching: Matching) -> tuple[Round, Matching]:
+    def vet(self, trained: Round, matching: Matching) -> tuple[WaspEngine, Matching]:
         """WASP trained again on the pairs that pass vetting, and what is left of the matching."""
-        dataset = self._dataset
-        pairs = all_pairs(as_matched(dataset, matching))
-        weights = support(dataset.examples, map(self._reading, pairs), trained.corpus)
-        if not weights:
-            return trained, matching
-        kept = {pair.example.id: pair.record for pair in pairs if self._reading(pair) in weights}
-        is_named = trained.corpus.naming.names_another
-        readings = for_both_sides(weights, dataset.opposites, lambda words: not is_named(words, ()))
-        counts = Counter(word for text in self._texts for word in self._words[text])
-        return self._round(without_slips(readings, counts)), kept
+        matched = list(map(self._reading, all_pairs(as_matched(self._dataset, matching))))
+        known = with_aliases(trained.corpus.sure_names(), matched)
+        participants = participants_of(self._dataset)
+        names = Names(known, matched, participants)
+        vetted = vet(self._dataset, matching, names, self._words.__getitem__)
+        if not vetted.plain:
+            return trained.engine(), matching
+        sided = (each for pair in self._dataset.opposites for each in pair)
+        hints = Hints(
+            {value: own for value, own in known.items() if value in participants},
+            {value for event in sided for _, value in values_of(event)} - participants,
+        )
+        parser = self._round((reading, 1) for _, reading in vetted.heard).parser
+        generator = self._round(((reading, 1) for _, reading in vetted.plain), hints).generator
+        return WaspEngine(generator, parser, self.orthography, self.options), vetted.matching
 
     def _reading(self, pair: Pair) -> Reading:
         return self._words[pair.example.text], pair.record
 
-    def _round(self, readings: Iterable[tuple[Reading, float]]) -> Round:
+    def _round(self, readings: Iterable[tuple[Reading, float]], hints: Hints = NO_HINTS) -> Round:
         weights: dict[Reading, float] = defaultdict(float)
         for (words, record), weight in readings:
             if words:
@@ -73,7 +79,7 @@ class Trainer:
         if not weights:
             raise InputError("There is nothing to learn from: no text has a meaning.")
         sentences = [Sentence(w, self._tree(record), n) for (w, record), n in weights.items()]
-        return Round(self, AlignedCorpus(self.meanings, sentences, self._names))
+        return Round(self, AlignedCorpus(self.meanings, sentences, self._names, hints))
 
     def parsing_scores(self, trained: Round, pairs: Sequence[Pair]) -> list[float]:
         """WASPER: the probability that the comment parses as the candidate."""

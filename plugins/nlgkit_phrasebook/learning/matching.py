@@ -15,9 +15,7 @@ from numpy.typing import NDArray
 
 from nlgkit import Context, Dataset, Example, Language
 from nlgkit.records import Record, leaves, spell
-from nlgkit.text import capitalise
 from nlgkit_align import aligner
-from nlgkit_align.sides import for_both_sides
 from nlgkit_phrasebook.tokens import keys_of
 
 _ROUNDS, _BALANCING = 20, 5
@@ -95,22 +93,6 @@ def match(dataset: Dataset, context: Context) -> dict[str, Record]:
     # This model tells best whether a comment has an event, and the record aligner which one.
     aligned = {} if aligner.refusal(dataset) else aligner.match(dataset, context)
     return {text: aligned.get(text, record) for text, record in matching.items()}
-
-
-def with_both_sides(examples: Sequence[Example], dataset: Dataset) -> list[Example]:
-    """Matched comments, in which those on one side's events serve the other side too."""
-    sided = {event for pair in dataset.opposites for event in pair}
-    counts = Counter(
-        (tuple(each.text.lower().split()), each.records[0])
-        for each in examples
-        if each.records[0] in sided
-    )
-    readings = for_both_sides(counts, dataset.opposites, lambda words: "".join(words).isalpha())
-    return [each for each in examples if each.records[0] not in sided] + [
-        Example("", capitalise(" ".join(words)), (event,))
-        for (words, event), count in readings
-        for _ in range(int(count))
-    ]
 
 
 def _normalise(weights: Vector, texts: NDArray[np.intp]) -> Vector:

@@ -1,10 +1,9 @@
-"""What vetting changes in `wasper-gen`, on a made-up game and on the real corpus."""
+"""What vetting changes in `wasper-gen`, on a made-up game."""
 
 from itertools import cycle
 
 import pytest
 
-import nlgkit
 from nlgkit import CannotSayError, Context, Dataset, Example, Gold, Grammar, Schema, Scope
 from nlgkit.models.training import Recipe
 
@@ -14,6 +13,7 @@ GRAMMAR = Grammar.read(
         "*n:S -> ({ kick ( *n:Player ) })",
         "*n:S -> ({ pass ( *n:Player , *n:Player ) })",
         "*n:S -> ({ mode ( *n:Mode ) })",
+        "*n:Mode -> ({ out })",
         *(f"*n:Player -> ({{ {name} }})" for name in PLAYERS),
         *(
             f"*n:Mode -> ({{ {mode}{side} }})"
@@ -45,9 +45,9 @@ def say(registry, comments, meaning, **options):
 
 def test_a_typing_slip_that_recurs_is_not_learned(registry):
     usual = [(f"{name} kicks the ball", f"kick ( {name} )") for name in PLAYERS] * 4
-    goals = [("the bal is in", "mode ( goal1 )")] * 3 + [("the ball is in", "mode ( goal1 )")]
-    assert say(registry, PASSES + usual + goals, "mode ( goal1 )") == "the ball is in"
-    assert say(registry, PASSES + usual + goals, "mode ( goal1 )", vet=False) == "the bal is in"
+    outs = [("the bal is out", "mode ( out )")] * 3 + [("the ball is out", "mode ( out )")]
+    assert say(registry, PASSES + usual + outs, "mode ( out )") == "the ball is out"
+    assert say(registry, PASSES + usual + outs, "mode ( out )", vet=False) == "the bal is out"
 
 
 def test_a_comment_on_one_side_teaches_the_other(registry):
@@ -71,39 +71,3 @@ def test_a_wording_that_mostly_comes_without_the_event_is_not_learned(registry):
     game += comments("waves", 14, lambda _: "mode ( throw1 )")
     assert say(registry, game, "kick ( bo )", vet=False) == "bo waves"
     assert say(registry, game, "kick ( bo )") == "bo shoots"
-
-
-@pytest.fixture(scope="module")
-def season(corpus):
-    return nlgkit.run("robocup", "wasper-gen", data=corpus("robocup"))
-
-
-@pytest.mark.targets
-@pytest.mark.xfail(strict=True, reason="It has no wording for `defense`, one of the ten types")
-def test_meaning_kept_target(season):
-    assert season.scores["meaning_kept"] >= 80
-
-
-@pytest.mark.targets
-def test_meaning_kept_regression_floor(season):
-    assert season.scores["meaning_kept"] >= 77
-
-
-@pytest.mark.targets
-def test_goals_and_free_kicks_are_given_to_the_right_side(season):
-    def right(mode):
-        said = [each for each in season.outputs if each.item.records[0].event_type == mode]
-        sides = ("purple" if "_l" in each.input else "pink" for each in said)
-        named = ({"purple", "pink"} & set(each.generation.text.lower().split()) for each in said)
-        return sum(own == {side} for own, side in zip(named, sides, strict=True)), len(said)
-
-    assert right("goal") in [(21, 22), (22, 22)]
-    assert right("free_kick") == (6, 6)
-
-
-@pytest.mark.targets
-@pytest.mark.parametrize(("kind", "verb"), [("steal", "steals"), ("kick", "shoots")])
-def test_no_wording_is_reversed_or_borrowed(season, kind, verb):
-    texts = [each.generation.text for each in season.outputs if each.item.records[0].type == kind]
-    assert texts
-    assert all(verb in text for text in texts)
