@@ -61,6 +61,15 @@ def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _words_in_context(texts: Iterable[str]) -> Counter[tuple[str | None, str, str | None]]:
+    """What stands between spaces, with its neighbours. A space at a text's edge gives ""."""
+    counts: Counter[tuple[str | None, str, str | None]] = Counter()
+    for text in texts:
+        words = [""] * text[:1].isspace() + text.split() + [""] * text[-1:].isspace()
+        counts.update(zip([None, *words], words, [*words[1:], None], strict=False))
+    return counts
+
+
 @frozen
 class Orthography:
     """The casing and spacing of some texts, for writing tokens as they would."""
@@ -77,15 +86,15 @@ class Orthography:
         before: Counter[str] = Counter()
         after: Counter[str] = Counter()
         capitals = 0
-        for text, count in Counter(texts).items():
-            starts = True
-            for match in find_tokens(text):
+        for (previous, word, following), count in _words_in_context(texts).items():
+            starts = not previous or previous[-1] in SENTENCE_ENDS
+            for match in find_tokens(word):
                 token = match[0]
                 if len(token) == 1 and not token.isalnum():
-                    if match.start() > 0:
-                        before[token] += -count if text[match.start() - 1].isspace() else count
-                    if match.end() < len(text):
-                        after[token] += -count if text[match.end()].isspace() else count
+                    if match.start() or previous is not None:
+                        before[token] += count if match.start() else -count
+                    if match.end() < len(word) or following is not None:
+                        after[token] += count if match.end() < len(word) else -count
                 elif starts:
                     capitals += count * (token[0].isupper() - token[0].islower())
                 else:

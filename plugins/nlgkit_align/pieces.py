@@ -190,8 +190,8 @@ class Cutter:
             whole = [i for i in places if ways[i] != _PART]
             places = whole[:1] or places
         if not places:
-            named = (i for i, way in enumerate(ways) if way == _NAMED)
-            places = [i for i in named if (run.tokens[i], value) in self._names]
+            named = [i for i, way in enumerate(ways) if way == _NAMED]
+            places = [i for i in named if value in self._names.get(run.tokens[i], ())]
         if places:
             run.hole = places[0], places[-1] + 1
 
@@ -240,8 +240,8 @@ class Cutter:
             run.field = field
 
     def _piece(self, before: Sequence[_Run], run: _Run, after: Sequence[_Run]) -> Piece:
-        left = [token for each in before for token in each.tokens]
-        right = [token for each in after for token in each.tokens]
+        left = [token for each in before for token in each.tokens] if before else ()
+        right = [token for each in after for token in each.tokens] if after else ()
         if run.hole is None or run.field < 0:
             # Such a phrase stays with its value, so it may hold that value's words.
             phrase = Phrase((*left, *run.tokens, *right))
@@ -251,18 +251,20 @@ class Cutter:
             borrowed = (*left, *run.tokens[:low], HOLE, *run.tokens[high:], *right)
             phrase = Phrase(borrowed, () if run.copied else tuple(run.tokens[low:high]))
         foreign = self._values.intersection(borrowed)
-        if run.field >= 0 and self._alignment.traits.closed.get(run.slot):
+        if foreign and run.field >= 0 and self._alignment.traits.closed.get(run.slot):
             foreign = {token for token in foreign if run.slot not in self._slots[token]}
         # Where texts select, the words of a neighbouring record may be false of the next input.
-        mixed = self._alignment.scope is Scope.SOME and any(
-            each.record != run.record for each in (*before, *after)
+        mixed = (
+            (before or after)
+            and self._alignment.scope is Scope.SOME
+            and any(each.record != run.record for each in (*before, *after))
         )
         reusable = not foreign and not mixed and self._numerals.isdisjoint(phrase.frame)
         return Piece(run.record, run.field, phrase, reusable)
 
 
-def _find_names(texts: Sequence[Aligned], seen: Counter[str]) -> set[tuple[str, Value]]:
-    """The (word, value) pairs in which the word stands for the value, and seldom for another."""
+def _find_names(texts: Sequence[Aligned], seen: Counter[str]) -> dict[str, set[Value]]:
+    """For each word that seldom stands for any other, the values that it stands for."""
     records = Counter(record for each in texts for record in each.example.records)
     kinds: Counter[str] = Counter()
     held: Counter[tuple[str, Field]] = Counter()
@@ -277,7 +279,11 @@ def _find_names(texts: Sequence[Aligned], seen: Counter[str]) -> set[tuple[str, 
                 # Any word of the field would give a common value its share.
                 if held[record.type, record.fields[field]] < _NAME_SHARE * kinds[record.type]:
                     naming[token, record.fields[field].value] += 1
-    return {pair for pair, count in naming.items() if count >= _NAME_SHARE * seen[pair[0]]}
+    names: dict[str, set[Value]] = {}
+    for (token, value), count in naming.items():
+        if count >= _NAME_SHARE * seen[token]:
+            names.setdefault(token, set()).add(value)
+    return names
 
 
 def _fullest(cuts: Sequence[Cut]) -> list[Cut]:

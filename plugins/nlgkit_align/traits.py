@@ -17,6 +17,7 @@ _BINS = 8
 _FEW_VALUES, _RECURRENCE = 20, 4
 
 
+@lru_cache(maxsize=1 << 12)
 def slot_name(kind: str, field: str | None) -> str:
     """What models call a field of a record type, or the type's null field."""
     return f"{kind}\t" if field is None else f"{kind}\t.{field}"
