@@ -71,6 +71,9 @@ class Names:
         free = self._participants.intersection(self._named(event))
         return event.type, tuple((f, None if v in free else v) for f, v in values_of(event))
 
+    def is_named(self, event: Record, field: str) -> bool:
+        return self._balances[event.type, field] >= 0
+
     def wording(self, words: Words, event: Record) -> Wording:
         values = [value for _, value in values_of(event)]
         found: list[str | int] = []
@@ -118,8 +121,7 @@ class Names:
         return [
             value
             for field, value in values_of(event)
-            if value in self._known
-            if min(self._balances[value], self._balances[event.type, field]) >= 0
+            if value in self._known and self._balances[value] >= 0 and self.is_named(event, field)
         ]
 
     def _is_stranger(self, name: Words, values: Iterable[str]) -> bool:

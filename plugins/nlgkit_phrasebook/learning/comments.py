@@ -1,7 +1,7 @@
 """The examples that a book learns from, when its texts are comments matched with events."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 
 from attrs import evolve
@@ -10,7 +10,7 @@ from nlgkit import Dataset, Example, Language, Matching, Record
 from nlgkit.records import leaves, spell
 from nlgkit.text import Orthography, capitalise
 from nlgkit_align.aliases import with_aliases
-from nlgkit_align.names import Names, Reading, Wording, Words, participants_of
+from nlgkit_align.names import Names, Reading, Wording, Words, participants_of, values_of
 from nlgkit_align.vetting import vet
 from nlgkit_phrasebook.learning.matching import value_keys
 from nlgkit_phrasebook.tokens import keys_of, split
@@ -31,9 +31,7 @@ def vetted_examples(dataset: Dataset, matching: Matching) -> tuple[list[Example]
     names = {value: [value_keys(value)] for value in values if isinstance(value, str)}
     texts = {each.id: each.text for each in dataset.examples}
     participants = participants_of(dataset)
-    found = with_aliases({v: own for v, own in names.items() if v in participants}, matched(texts))
-    # An alias gives way to the value's spelling, so that one slot serves every name.
-    if aliases := {alias: value for value, own in found.items() for alias in own[1:]}:
+    if aliases := _aliases(names, matched(texts), participants):
         texts = {id_: _respelled(text, aliases) for id_, text in texts.items()}
         comments = tuple(evolve(each, text=texts[each.id]) for each in dataset.examples)
         dataset = evolve(dataset, examples=comments)
@@ -68,6 +66,21 @@ def _for_other_names(
             pairs = zip(leaves(models[kind].records[0]), leaves(event), strict=True)
             changes = {value_keys(spell(old.value)): spell(new.value) for old, new in pairs}
             yield Example("", _respelled(models[kind].text, changes), (event,))
+
+
+def _aliases(
+    names: Mapping[str, Sequence[Words]], matched: Sequence[Reading], participants: Set[str]
+) -> dict[Words, str]:
+    """Other words for a participant, in fields that comments mostly copy.
+
+    They give way to the value's spelling, so that one slot serves every name. A field of codes,
+    which no comment copies, keeps its words.
+    """
+    is_named = Names(names, matched).is_named
+    copied = {v for _, event in matched for f, v in values_of(event) if is_named(event, f)}
+    copied &= participants
+    found = with_aliases({v: own for v, own in names.items() if v in copied}, matched)
+    return {alias: value for value, own in found.items() for alias in own[1:]}
 
 
 def _respelled(text: str, aliases: Mapping[Words, str]) -> str:

@@ -107,6 +107,14 @@ def test_another_name_for_a_player_stays_with_that_player(train):
     assert "ana saves" in texts(model, "save(ana)") <= {"ana saves", "the keeper saves"}
 
 
+def test_players_that_the_log_gives_by_code_are_said_by_name(train):
+    def by_name(text):
+        return " ".join(f"{word}son" if word in PLAYERS else word for word in text.split())
+
+    model = train([(by_name(text), meaning) for text, meaning in 3 * GAME])
+    assert texts(model, "pass(bo, jo)") == {"boson passes to joson"}
+
+
 def test_a_wording_serves_players_whose_events_drew_no_comment(train):
     steals = [("bo steals the ball", "steal(bo)"), ("cy steals the ball", "steal(cy)")] * 3
     model = train(GAME + steals, uncommented=[f"steal({name})" for name in PLAYERS])
