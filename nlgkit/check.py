@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from attrs import field, frozen
@@ -106,7 +107,8 @@ def _starts(text: str, forms: Iterable[str]) -> Iterator[int]:
             start = text.find(form, start + 1)
 
 
-def _spellings(value: Value) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def _spellings(value: Value) -> tuple[str, ...]:
     """The ways to copy a value: 1250 -> "1250", "1,250", "1.250,00" and so on."""
     forms = [spell(value).casefold().replace("_", " ")]
     if isinstance(value, Number):
@@ -114,7 +116,7 @@ def _spellings(value: Value) -> list[str]:
             form = format(value.value, layout)
             if float(form.replace(",", "")) == value.value:
                 forms += [form, form.translate(_DECIMAL_COMMA)]
-    return forms
+    return tuple(dict.fromkeys(forms))
 
 
 def facts_of(records: Iterable[Record]) -> Iterator[Fact]:

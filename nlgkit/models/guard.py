@@ -168,7 +168,7 @@ def _clauses(text: str, records: Sequence[Record]) -> list[list[_Token]]:
     """The text's clauses, with each copied value as one token."""
     fields: dict[str, list[str]] = defaultdict(list)
     for fact in facts_of(records):
-        for form in dict.fromkeys(fact.forms):
+        for form in fact.forms:
             fields[form].append(f"<{fact.name.partition('.')[2]}>")
     forms = "|".join(map(re.escape, sorted(fields, key=len, reverse=True))) or "(?!)"
     value = rf"(?<!{_LETTER})(?<!\d[.,])({forms})(?!{_LETTER}|[.,]\d)"
