@@ -17,6 +17,7 @@ from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word
 NOMINAL = frozenset(["noun", "name", "number"])
 MODIFYING = frozenset(["adjective", "adverb", "participle", "gerund"])
 LINKING = frozenset(["conjunction", "subordinator", "relative"])
+_PAIRED = frozenset('()[]«»"*_“”„')
 VERBAL = frozenset(["verb", "infinitive", "participle", "gerund"])
 SEPARATORS = frozenset(",;:—–，、；：")
 _BRACKETS = {"(": ")", "[": "]", "“": "”", "«": "»", "„": "“", "（": "）"}
@@ -49,6 +50,8 @@ def is_glued(sentence: Sentence, at: int) -> bool:
 def is_balanced(tokens: Sequence[Token]) -> bool:
     keys = [token.key for token in tokens]
     tags = [key for key in keys if len(key) > 2 and key[0] == "<"]
+    if not tags and _PAIRED.isdisjoint(keys):
+        return True
     closing = sum(tag[1] == "/" for tag in tags)
     return (
         all(keys.count(a) == keys.count(b) for a, b in ("()", "[]", "«»"))
