@@ -29,6 +29,7 @@ from nlgkit_table.layout import (
     with_columns,
 )
 from nlgkit_table.options import TableOptions
+from nlgkit_table.totals import mark_totals
 
 
 class Table(Domain):
@@ -104,7 +105,7 @@ class Table(Domain):
     ) -> Iterator[Iterable[Input]]:
         rows, layout = open_table(path, encoding, _layout(schema))
         schema = evolve(schema, details=dict(layout))
-        for number, batch in enumerate(batched(rows, size)):
+        for number, batch in enumerate(batched(mark_totals(rows), size)):
             where, cells, *_ = batch[0]
             if number == 0 and where.startswith("row") and not _holds_records(cells, layout):
                 # A wrong header is the file's fault, not each row's.

@@ -25,6 +25,8 @@ _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\x1f"
 # The header is looked for in this many lines.
 _HEAD = 60
+# What ends a table that was copied from a chat or from Markdown.
+_FENCE = ["```"]
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([\[{"\]]|$))')
 _DECODER = json.JSONDecoder(parse_float=SpeltFloat.read)
 
@@ -220,7 +222,7 @@ def _table(records: Iterator[tuple[int, Sequence[Any]]], delimiter: str = "") ->
     names = _header(first)
     width = len(names)
     for number, record in records:
-        if record == first or not any(map(str.strip, map(str, record))):
+        if record in (first, _FENCE) or not any(map(str.strip, map(str, record))):
             continue
         padded = record if len(record) >= width else [*record, *[""] * width]
         cells = dict(zip(names, padded, strict=False))

@@ -205,6 +205,29 @@ def test_rows_without_a_text_are_counted(read, save):
     assert "Left out 2 rows with no text: row 5, row 6." in dataset.notes
 
 
+@pytest.mark.parametrize(
+    ("rows", "reported"),
+    [
+        ("A,1.50\nB,2\nTotal,3.50", ["row 4"]),
+        ("A,1\nB,2\nSubtotal,3\nC,4\nD,\nE,5\nSubtotal,9\nTOTAL:,12", ["row 4", "row 8", "row 9"]),
+        ("A,1\n" * 3000 + "Summe,3000", ["row 3002"]),
+        ("Shell,1\nBP,2\nTotal,4", []),
+        ("A,1\n" * 3000 + "Total,0.5", []),
+        ("Shell,2\nTotal,2", []),
+        ("A,1\nB,2\nC,3", []),
+    ],
+    ids=["total", "subtotals", "long", "a firm", "a firm among many", "one row", "no label"],
+)
+def test_a_row_of_totals_is_reported(clean, table, save, rows, reported):
+    inputs = table.read_inputs(save(f"name,price\n{rows}\n"), clean.schema)
+    assert [each.where.partition(" (")[0] for each in inputs if each.problem] == reported
+
+
+def test_the_fence_around_a_table_is_no_row(clean, table, save):
+    inputs = table.read_inputs(save("```csv\nname,price\nA,1\n```\n"), clean.schema)
+    assert [str(each.records[0]) for each in inputs] == ["row(name=A, price=1)"]
+
+
 def test_a_bad_row_does_not_stop_the_rest(clean, table, save):
     path = save("Name,since,own\nB,,x\nA,03/05/2021,y\nA,,y,z\nB,,x\n")
     first, unclear, long, last = table.read_inputs(path, clean.schema)
