@@ -19,7 +19,8 @@ SIDES = {"over": 1, "under": -1, "down": 1}
 
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 _DIGITS = re.compile(r"\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?")
-_FRACTION = re.compile(r"\.(\d+)")
+# The digits after the point of "3.320E+01" are not the number's decimals.
+_FRACTION = re.compile(r"\.(\d+)(?!\d|[eE][-+]?\d)")
 _MAGNITUDES = (10**12, 10**9, 10**6)
 
 

@@ -94,6 +94,12 @@ def test_writing(write, format, cell, text):
     assert write(format, plain_value(cell)) == text
 
 
+def test_the_digits_before_an_exponent_are_no_decimals(write):
+    assert write("0.00", Number(33.2, "3.320E+01")) == "33.20"
+    assert write("0.*", Number(1200, "1.2E+3")) == "1200"
+    assert write("0.*", Number(1.1, "1.10EUR")) == "1.10"
+
+
 @pytest.mark.parametrize(("format", "cell", "text"), EXACT)
 def test_reading(registry, format, cell, text):
     lexicon = Lexicon(registry.language("en"), {})
