@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from babel.units import format_unit
 
+from nlgkit.numerals import amounts
 from nlgkit.records import Number, Record, Value, leaves, plain_value, spell
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes, write_date, write_time
 from nlgkit_phrasebook.formats.numbers import write_duration
@@ -17,7 +18,6 @@ from nlgkit_phrasebook.proofreading.words import Text
 _DATES = ("d MMMM", "do MMMM", "d1 MMMM", "MMMM d", "MMMM do", "d MMM", "MMM d", "d/M", "dd/MM")
 _TIMES = ("HH:mm", "H:mm?", "HH.mm", "H.mm", "h:mm?am", "h.mm?am", "h:mm", "h.mm", "Hhmm?")
 _LARGER_UNITS = {7: "duration-week", 12: "duration-year", 60: "duration-hour"}
-_MARKS = str.maketrans(",.", ".,")
 
 
 class Finder:
@@ -116,20 +116,10 @@ class Finder:
         }
 
 
-@lru_cache(maxsize=1 << 14)
-def _readings(numeral: str) -> list[tuple[float, float]]:
-    """A numeral's amount and that of its last digit, with either mark as the decimal one."""
-    readings = []
-    for spelt in {numeral, numeral.translate(_MARKS)} if len(numeral) < 30 else ():
-        if match := re.fullmatch(r"(\d+|\d{1,3}(?:[,\s]\d{3})+)(?:\.(\d+))?", spelt):
-            digits = re.sub(r"\D", "", match[1]) + "." + (match[2] or "")
-            readings.append((float(digits), 10.0 ** -len(match[2] or "")))
-    return readings
-
-
 def is_amount(numeral: str, amount: float, may_round: bool = False, scale: float = 1) -> bool:
     """Whether digits give an amount, less its sign. A number of millions is always rounded."""
-    for number, unit in _readings(numeral):
+    for number, decimals, _, _ in amounts(numeral):
+        unit = 10.0**-decimals
         rounds = (may_round or scale > 1) and number >= 3 * unit
         if abs(number * scale - abs(amount)) <= unit * scale / 2 * rounds + 1e-9:
             return True
