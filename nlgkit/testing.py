@@ -34,7 +34,7 @@ _VARIANTS = 3
 _STRANGE_TEXTS = ("", "?", "zqx vlorp 42", "的 😀 <b>")
 _WORD_LISTS = (
     "articles", "prepositions", "conjunctions", "pronouns", "negations", "auxiliaries",
-    "pro_forms", "amounts",
+    "pro_forms", "demonstratives", "amounts",
     "agreeing", "gendered", "abbreviations",
 )  # fmt: skip
 

@@ -47,6 +47,8 @@ class Language:
     auxiliaries: frozenset[str] = frozenset()
     # Other words that claim nothing: "we", "their", "which". Not "only", "very" or "still".
     pro_forms: frozenset[str] = frozenset()
+    # Those of them that can stand for a figure in the sentence before: "that".
+    demonstratives: frozenset[str] = frozenset()
     # Words that state an amount and are no numerals: "half", "doubled", "tomorrow".
     amounts: frozenset[str] = frozenset()
     # Words whose form depends on the class of a noun: "eine", "im", "elle", "these".

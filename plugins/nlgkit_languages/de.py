@@ -86,8 +86,9 @@ class German(Tagging):
     pro_forms = _DETERMINERS | words("""
         ich mich mir du dich dir wir uns euch ihn ihm ihnen sich man dies hier da dass ob wenn
         als wie wo was wer""")
+    demonstratives = words("das dies")
     amounts = words("""
-        morgen gestern
+        morgen gestern wochenende
         hälfte halb halbe halben halber halbes halbiert doppelt doppelte doppelten verdoppelt
         drittel viertel dutzend""")
     agreeing = _ARTICLES | _CONTRACTIONS | _DETERMINERS | _NO | pronouns | words("ihn ihm")

@@ -134,8 +134,9 @@ class English(Tagging):
         i me my mine myself we us our ours ourselves you your yours yourself yourselves its
         itself them their theirs themselves him his himself her hers herself this that these
         those there here which who whom whose what where when whether if than""")
+    demonstratives = words("this that")
     amounts = words("""
-        tomorrow yesterday
+        tomorrow yesterday weekend
         half halved halves twice thrice double doubled triple tripled dozen""")
     agreeing = words("a an it they its their them itself themselves this these those")
     neutral_possessive = "their"

@@ -99,6 +99,7 @@ class Spanish(Romance):
         mis tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras
         este esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos
         aquellas que quien quienes cual cuales cuyo cuya cuyos cuyas donde cuando como si""")
+    demonstratives = words("eso esto")
     amounts = words("""
         mañana ayer
         mitad doble duplicado triple tercio docena""")

@@ -117,6 +117,7 @@ class French(Romance):
         sa ses notre nos votre vos leur leurs ce c' cet cette ces ceci cela ça celui celle ceux
         celles ci voici voilà qui que qu' quoi dont où lequel laquelle lesquels lesquelles
         auquel duquel quand lorsque lorsqu' si comme""")
+    demonstratives = words("ce c' ceci cela ça")
     amounts = words("""
         demain hier
         moitié demi demie double doublé triple triplé tiers quart douzaine""")

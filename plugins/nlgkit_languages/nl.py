@@ -68,8 +68,9 @@ class Dutch(Tagging):
     pro_forms = words("""
         ik me mij mijn jij je jou jouw u uw wij we ons onze jullie hem haar hen hun zich men
         deze dit die dat er hier daar welk welke wie wat waar wanneer als dan 's""")
+    demonstratives = words("dat dit")
     amounts = words("""
-        morgen gisteren
+        morgen gisteren weekend
         helft half halve gehalveerd dubbel dubbele verdubbeld kwart dozijn""")
     agreeing = words("de het deze dit die dat ons onze welk welke elk elke hij zij ze")
     gendered = words("hij zij hem haar meneer mevrouw dhr mevr mw")

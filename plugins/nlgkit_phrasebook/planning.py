@@ -258,16 +258,16 @@ class Planner:
 
     def _coheres(self, sentences: Sequence[Sentence]) -> bool:
         """Whether what a sentence repeats, or calls "it", stands before it."""
-        said = focus = 0
+        said = focus = last = 0
         for form, index in sentences:
             said |= form.says
             named = form.says | form.again
             if (
                 form.again & ~said & ~self._dates
-                or self.mask(self.templates[index].after) & ~focus & ~named
+                or self.mask(self.templates[index].after) & ~focus & ~named & ~last
             ):
                 return False
-            focus = named & self._subjects or focus
+            focus, last = named & self._subjects or focus, named & ~self._subjects
         return True
 
 

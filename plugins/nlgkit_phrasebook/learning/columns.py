@@ -156,12 +156,9 @@ class _Duties:
 
     def _sure_values(self, name: str) -> Condition | None:
         """The values that texts always say, of a column whose others they often leave out."""
-        feature, said = Feature("value", name), self._corpus.said[name]
-        outcomes = self._evidence.outcomes(feature)
+        outcomes = self._evidence.outcomes(feature := Feature("value", name))
         sure = frozenset(
-            value
-            for value, rows in outcomes.items()
-            if value and (rows & said).bit_count() >= max(SUPPORT, ALWAYS * rows.bit_count())
+            value for value, rows in outcomes.items() if value and self._is_sure(name, value, rows)
         )
         is_code = len(outcomes) <= MOST_STATUSES and name not in self._corpus.copied
         return (
@@ -169,6 +166,14 @@ class _Duties:
             if sure and is_code
             else None
         )
+
+    def _is_sure(self, name: str, value: str, rows: int) -> bool:
+        said, size = rows & self._corpus.said[name], rows.bit_count()
+        is_odd = self._corpus.is_answer(name) and self._corpus.is_odd(name, value)
+        if is_odd and (rows & self._sure[name]).bit_count() > 1:
+            # What sets a row apart is likely to be among its text's unexplained words.
+            return (said | rows & self._unclear).bit_count() >= USUALLY * size
+        return said.bit_count() >= max(SUPPORT, ALWAYS * size)
 
     def _excused(self, name: str) -> Iterator[Condition]:
         """The statuses that silence a column, even if no example has a value for it there."""
@@ -254,4 +259,8 @@ class _Duties:
         is_worded = feature.name == name and (rows & self._sure[name]).bit_count() > max(
             1, NOISE * rows.bit_count()
         )
+        # A text cannot leave out other columns for a reason that it does not give.
+        status = self._corpus.statuses.get(name) if feature.name == name else None
+        if status and outcome in status.silencing and self._corpus.is_odd(name, outcome):
+            return False
         return bool(rows) and enough and not is_worded and self._rate(name, rows) < OFTEN

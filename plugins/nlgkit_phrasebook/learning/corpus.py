@@ -21,6 +21,7 @@ from nlgkit_phrasebook.learning.features import Profile
 from nlgkit_phrasebook.learning.flags import Flag
 from nlgkit_phrasebook.learning.grammar import NOMINAL, Parse, has_verb
 from nlgkit_phrasebook.learning.partners import Pair
+from nlgkit_phrasebook.learning.periods import Periods
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, Token, facts_of, uses_of
 from nlgkit_phrasebook.learning.statuses import Status
 from nlgkit_phrasebook.learning.terms import Vocabulary
@@ -53,6 +54,7 @@ class Corpus:
     flags: dict[str, Flag]
     numerals: NumeralReader
     capitals: bool
+    periods: Periods
 
     @cached_property
     def evidence(self) -> Evidence:

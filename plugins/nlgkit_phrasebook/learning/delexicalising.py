@@ -20,6 +20,7 @@ from nlgkit_phrasebook.learning.evidence import Evidence, members
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
 from nlgkit_phrasebook.learning.flags import Flag, empty_flags, grades, item_flags, itemised
 from nlgkit_phrasebook.learning.partners import Pair, Partners, gaps, winners
+from nlgkit_phrasebook.learning.periods import Periods
 from nlgkit_phrasebook.learning.sentences import (
     Text,
     delexicalise,
@@ -104,7 +105,9 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     statuses = find_statuses(texts, profile, evidence, vocabulary, skipped)
     pairs = Partners(profile, aligned.computed, uses, evidence).pairs()
     flags = _flags(copies, profile, evidence, stored)
-    derived = _derived(aligned, profile, lexicon, pairs, flags, copies.formats.keys())
+    periods = Periods(uses, copies.formats)
+    sources = {name: flag.source for name, flag in flags.items()} | periods.sources
+    derived = _derived(aligned, profile, lexicon, pairs, flags, sources, copies.formats.keys())
     corpus = Corpus(
         texts,
         Ties(gram_uses(uses), derived.features, derived.profile.named("number"), derived.evidence),
@@ -119,6 +122,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
         flags,
         aligned.finder.reader,
         capitals,
+        periods,
     )
     return corpus, copies.lists
 
@@ -166,11 +170,12 @@ def _derived(
     lexicon: Lexicon,
     pairs: list[Pair],
     flags: Mapping[str, Flag],
+    sources: dict[str, str],
     copied: Collection[str],
 ) -> _Derived:
     """Add to each row its flags, the kinds of its numbered things, and its gaps and winners."""
     kinds = dict(prefixes(profile, profile.kinds.keys() - aligned.computed.keys()))
-    extra = {name: flag.source for name, flag in flags.items()} | kinds
+    extra = sources | kinds
     extra.update(gaps(pairs, profile, aligned.computed))
     for name, source, member in winners(pairs, profile):
         extra[name], pairs = source, [*pairs, (member, name)]

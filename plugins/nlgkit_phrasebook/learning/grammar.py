@@ -122,7 +122,7 @@ class Parse:
             if is_glued(self.sentence, at) and at > start:
                 end = at + 1 if end == at or tag in NOMINAL else end
             elif token.says and at > start and token.says == self.sentence[at - 1].says:
-                if tag == "verb":
+                if tag in ("verb", "infinitive"):
                     break
                 end = at + 1 if tag in NOMINAL or end == at else end
             elif tag in NOMINAL or (tag == "mark" and self._is_sign(at)):

@@ -140,6 +140,11 @@ class Terms:
             # "Buildings and contents"
             is_link = sentence[at].key in self._vocabulary.language.conjunctions
             spans += [(at - 1, at + 2)] * (is_link and at - 1 in words and at + 1 in words)
+            # "By and by" has no word that says anything alone.
+            ends = [t for t in sentence[at - 1 : at + 2 : 2] if t.key.isalpha()]
+            spans += [(at - 1, at + 2)] * (
+                is_link and len(ends) == 2 and ends[0].key == ends[1].key
+            )
         found = [(start, end, tuple(self.terms[start:end])) for start, end in spans]
         # "From {city}" tells that a flight arrives, though "from" alone does not.
         for at, (token, following) in enumerate(pairwise(sentence)):
@@ -199,6 +204,7 @@ class Terms:
         before = [self._negations[at] for at in range(start, end) if at in self._negations]
         for at in () if before else range(end, min(end + _SCOPE, self._clause[start].stop)):
             is_free = not facts_of(self.sentence[end : at + _SCOPE])
+            is_free &= self.sentence[at].tag != "verb"  # "didn't" denies what follows it
             if is_free and self.sentence[at].key in self._vocabulary.language.negations:
                 return start, at + 1
         return min([start, *before]), end

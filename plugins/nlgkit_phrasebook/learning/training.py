@@ -29,7 +29,6 @@ from nlgkit_phrasebook.learning.generalisation.drafts import (
     attested,
     house_style,
     usable,
-    with_months,
 )
 from nlgkit_phrasebook.learning.generalisation.generalising import Generaliser
 from nlgkit_phrasebook.learning.generalisation.pruning import prune
@@ -69,11 +68,12 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
     next(stages)
     corpus = make_corpus(aligned, language)
     next(stages)
-    preconditions, claims = Preconditions(corpus), Claims(corpus)
-    preferences = Preferences(corpus)
+    preconditions, preferences = Preconditions(corpus), Preferences(corpus)
+    claims = Claims(corpus, preconditions.head)
     judged = {
-        each: with_months(preferences.attach(claims.mark(preconditions.attach(each))), corpus)
+        each: corpus.periods.attach(own, corpus.evidence)
         for each in corpus.uses
+        for own in [preferences.attach(claims.mark(preconditions.attach(each)))]
     }
     corpus = evolve(corpus, texts=[[judged[each] for each in text] for text in corpus.texts])
     next(stages)

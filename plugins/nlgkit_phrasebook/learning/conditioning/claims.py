@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import groupby, permutations
 
+from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.grammar import VERBAL
@@ -25,7 +26,9 @@ from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
 
 
 class Claims:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, head: Feature | None) -> None:
+        """`head` is what the texts' pronouns agree with."""
+        self._head = head
         self._corpus, self._ties, self._language = corpus, corpus.ties, corpus.language
         self._size = size = len(corpus.texts)
         self._least = max(min(2, size), min(SUPPORT, size / 30))
@@ -185,6 +188,10 @@ class Claims:
             paired = numbers & {name for pair in corpus.pairs for name in pair}
             is_loose = len(numbers) > 1 and not paired and not numbers & corpus.computed.keys()
             return is_loose and not token.conditions and self._rate(token.key) < OFTEN
+        if token.tag == "preposition":
+            # "Despite" sets two things against each other, and one text cannot show which.
+            is_figure = any(each.tag == "number" for each in sentence[max(0, at - 2) : at + 3])
+            return not is_figure and corpus.used(token.key).bit_count() == 1
         if token.tag not in ("adverb", "particle"):
             return False
         near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
@@ -248,7 +255,12 @@ class Claims:
         ties, count = self._ties.of(key), self._corpus.used(key).bit_count()
         tied = [tie.conditions[0].feature for tie in ties]
         personal = key in language.gendered and key not in language.agreeing - language.pronouns
-        if personal and not any(feature.test in ("value", "class") for feature in tied):
+        is_known = any(c.feature == self._head for c in token.conditions)
+        if (
+            personal
+            and not is_known
+            and not any(feature.test in ("value", "class") for feature in tied)
+        ):
             return True
         counts = any(self._corpus.profile.kinds[name] == "number" for name in token.says)
         if key in language.amounts and not (tied or counts) and self._rate(key) < OFTEN:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 
 from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
@@ -27,6 +27,7 @@ class Preconditions:
         self._corpus, self._evidence, self._ties = corpus, corpus.evidence, corpus.ties
         self._relations = relations = Relations(corpus)
         self._situations, self._ranges = Situations(corpus, relations), Ranges(corpus, relations)
+        self.head = self._situations.agreement.head
         worded = [token for sentence in corpus.uses for token in sentence if token.is_wording]
         self._worded = {token.key for token in worded}
         in_words, labels = {name for token in worded for name in token.says}, corpus.profile.labels
@@ -35,6 +36,11 @@ class Preconditions:
             for name in corpus.profile.named("category")
             if 1 < len(labels[name]) < _MOST_CODES and 2 * labels[name].total() > len(corpus.texts)
             if name in in_words or name not in corpus.formats
+        ]
+        self._answers = [
+            each
+            for each in corpus.ties.features
+            if each.test == "value" and len(corpus.profile.labels[each.name]) == 2
         ]
         self._pairs: dict[Gram, list[Condition]] = {}
         self._likes: dict[str, dict[str, frozenset[str]]] = {}
@@ -76,26 +82,24 @@ class Preconditions:
                 found[at].update(self._of_pair(sentence[at - 1], token) if at else ())
         for at, token in enumerate(sentence):
             if token.slot and len(self._corpus.operands.get(token.slot.name, ())) > 1:
-                found[at].update(self._of_figure(token, set().union(*found)))
+                found[at].update(self._of_figure(token.slot.name, self._corpus.uses[sentence]))
         return tuple(
             t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
         )
 
-    def _of_figure(self, token: Token, known: set[Condition]) -> Iterator[Condition]:
-        """Among rows that its sentence fits, a computed figure may be given for one code alone.
+    def _of_figure(self, name: str, used: int) -> Iterator[Condition]:
+        """For each order of its operands, a computed figure may be given for one code alone.
 
         A side that bats first wins by runs, and one that bats second loses by them.
         """
-        evidence, name = self._evidence, token.slot.name if token.slot else ""
-        situation = (
-            c for c in known if c.feature.test == "value" or isinstance(c.feature.other, str)
-        )
-        orders = [c for c in situation if c.feature.test in ("value", "order")]
-        scope = evidence.holding(orders) & evidence.given(name)
-        for feature in self._corpus.ties.features if orders else ():
-            if feature.test == "value" and len(evidence.outcomes(feature)) <= SUPPORT:
-                tie = evidence.tie(feature, self._corpus.slotted[name], scope)
-                yield from tie.conditions * (tie.surprise > WEAK)
+        evidence, slotted = self._evidence, self._corpus.slotted[name]
+        pairs = (each for each in self._corpus.pairs if {*each} == {*self._corpus.operands[name]})
+        for order, code in product((Feature("order", *each) for each in pairs), self._answers):
+            scopes = {o: rows for o, rows in evidence.outcomes(order).items() if rows & slotted}
+            ties = {o: evidence.tie(code, slotted, rows) for o, rows in scopes.items()}
+            own = [o for o, rows in scopes.items() if rows & used]
+            if sum(each.surprise for each in ties.values()) > STRONG - 1 and len(own) == 1:
+                yield from (Condition(order, frozenset(own)), *ties[own[0]].conditions)
 
     def _of_word(self, token: Token, spoken: list[Feature]) -> Iterator[Condition]:
         """What a word depends on anywhere. One that says a column is explained by that column."""

@@ -24,20 +24,20 @@ _ANY = "(any)"
 class Situations:
     def __init__(self, corpus: Corpus, relations: Relations) -> None:
         self._corpus, self._evidence, self._language = corpus, corpus.evidence, corpus.language
-        self._relations, self._agreement = relations, Agreement(corpus)
+        self._relations, self.agreement = relations, Agreement(corpus)
         # One branch may have a story of its own, and the next name is still free.
         names = {t.slot.name for each in corpus.uses for t in each if t.slot and t.tag == "name"}
         self._statuses = {
             feature: status
             for name, status in corpus.statuses.items()
-            if (feature := Feature("value", name)) != self._agreement.head
+            if (feature := Feature("value", name)) != self.agreement.head
             if name not in names or 2 * len(corpus.profile.labels[name]) <= MOST_STATUSES
         }
         self._notes = {name for name, flag in corpus.flags.items() if flag.kind == "note"}
         self._seldom_empty = [
             name
             for name in corpus.vocabulary.columns
-            if corpus.slotted[name].bit_count() > USUALLY * len(corpus.texts)
+            if corpus.said[name].bit_count() > USUALLY * len(corpus.texts) and corpus.slotted[name]
         ]
         self._worded = [
             name
@@ -59,6 +59,10 @@ class Situations:
                 for feature in (Feature("value", name) for name in token.facts):
                     if feature in self._statuses:
                         self._messages[feature] |= self._evidence.seen(feature, used, used)
+        self._finite: dict[str, int] = defaultdict(int)
+        for sentence, used in corpus.uses.items():
+            for token in (each for each in sentence if each.tag == "verb"):
+                self._finite[token.key] |= used
         self._suspects = {sentence: list(self._suspect(sentence)) for sentence in corpus.uses}
         # The examples in which a feature is spoken of, and those of each run of tokens there.
         self._scopes: dict[Feature, int] = defaultdict(int)
@@ -99,7 +103,7 @@ class Situations:
         return surprise(self._local[feature, gram], holding([condition]), scope)
 
     def _suspect(self, sentence: Sentence) -> Iterator[Suspect]:
-        yield from self._agreement.suspects(sentence)
+        yield from self.agreement.suspects(sentence)
         yield from self._relations.suspects(sentence)
         yield from self._of_statuses(sentence)
         yield from self._of_categories(sentence)
@@ -279,7 +283,7 @@ class Situations:
                 # "A mug" is no model for "trousers", though no example has a plural.
                 possible |= {"plural"} if gram[0] in language.agreeing else set()
         elif feature in self._statuses and len(gram) < 3 and gram[-1] != _ANY:
-            return self._of_status(feature, used, seen, bar)
+            return self._of_status(feature, used, seen, bar, self._retold(gram[0]))
         elif feature in self._statuses and len(seen) > 1 and not self._statuses[feature].silencing:
             return None  # "Raised its outlook" and "cut its outlook" leave room for "suspended".
         condition = Condition(feature, seen)
@@ -287,13 +291,23 @@ class Situations:
             return None
         return condition
 
+    def _retold(self, group: str) -> int:
+        """The examples in which the participle of a verb group is a finite verb."""
+        first, last = group.partition(" ")[0], group.rpartition(" ")[2]
+        if first not in self._language.auxiliaries or self._language.sense(last) == "plain":
+            return 0
+        return self._finite[last] if self._corpus.vocabulary.is_content(last) else 0
+
     def _is_usual(self, feature: Feature, outcome: str) -> bool:
         return self._evidence.outcomes(feature)[outcome].bit_count() >= SUPPORT
 
     def _of_status(
-        self, feature: Feature, used: int, seen: frozenset[str], bar: float
+        self, feature: Feature, used: int, seen: frozenset[str], bar: float, retold: int
     ) -> Condition | None:
-        """A word of one marked value stays there. Another is barred where it is missed."""
+        """A word of one marked value stays there. Another is barred where it is missed.
+
+        The examples `retold` have its verb in another tense: "are replaced", "we replace".
+        """
         evidence, status = self._evidence, self._statuses[feature]
         outcomes, scope = evidence.outcomes(feature), self._scopes[feature]
         seen |= status.pooled if len(seen & status.pooled) > 1 else set()
@@ -303,7 +317,11 @@ class Situations:
         held = evidence.holding([Condition(feature, seen)])
 
         def is_barred(outcome: str) -> bool:
-            missed = surprise(used, held, scope & (held | outcomes[outcome]))
+            if (retold & outcomes[outcome]).bit_count() > 1:
+                return True
+            like = status.pooled if outcome in status.pooled and not seen & status.pooled else ()
+            rows = sum(outcomes[each] for each in {outcome, *like})
+            missed = surprise(used, held, scope & (held | rows))
             if outcome in status.silencing and outcome in self._messages[feature] & status.marked:
                 return not bar or missed > 1
             return missed > WEAK

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
-from nlgkit_phrasebook.learning.grammar import Parse, is_glued
+from nlgkit_phrasebook.learning.grammar import VERBAL, Parse, is_glued
 from nlgkit_phrasebook.learning.logic import conditions_of
 from nlgkit_phrasebook.learning.sentences import Sentence, facts_of
+from nlgkit_phrasebook.settings import SUPPORT
 
 # What may stand before a noun phrase and be no part of it.
 _OUTSIDE = frozenset(
@@ -33,13 +34,17 @@ class Adjuncts:
     ) -> None:
         self._corpus = corpus
         found: dict[_Host, Counter[Sentence]] = defaultdict(Counter)
+        # The verbs that each phrase with a preposition was seen to follow.
+        self._verbs: dict[tuple[str, frozenset[str]], set[str]] = defaultdict(set)
         for sentence in filter(facts_of, donors):
             parse = corpus.parse(sentence)
             for start, end, rest in cuts.of(sentence):
                 span = (corpus.lowered(sentence[start]), *sentence[start + 1 : end])
                 is_phrase = not any(
-                    t.claim or t.tag in ("verb", "gerund", "conjunction") for t in span
+                    t.claim or t.is_guess or t.tag in ("verb", "gerund", "conjunction")
+                    for t in span
                 )
+                self._verbs[span[0].key, facts_of(span)].add(self._verb_before(sentence, start))
                 if is_phrase and not rest and len(facts_of(span)) == 1 and span[-1].key != ",":
                     leads = span[0].tag not in ("preposition", "mark")
                     for host in self._hosts(parse, start, end):
@@ -57,10 +62,21 @@ class Adjuncts:
             for host, span in ((h, each) for h in hosts for each in self._spans.get(h, ())):
                 (name,) = facts_of(span)
                 is_wanted = name in wanted and name not in facts_of(sentence)
+                is_wanted &= self._follows(parse.sentence, at, span)
                 if is_wanted and conditions_of(sentence + span) is not None:
                     sentence = _inserted(sentence, at, span, host.is_before)
                     break
         return sentence
+
+    def _follows(self, sentence: Sentence, at: int, span: Sentence) -> bool:
+        """A phrase that may hang on its verb needs that verb: "ringed … in {year}"."""
+        verbs, verb = self._verbs[span[0].key, facts_of(span)], self._verb_before(sentence, at)
+        is_free = bool(verb) and ("" in verbs or len(verbs) >= SUPPORT)
+        return span[0].tag != "preposition" or verb in verbs or is_free
+
+    def _verb_before(self, sentence: Sentence, at: int) -> str:
+        verbs = (token.key for token in reversed(sentence[:at]) if token.tag in VERBAL)
+        return self._corpus.vocabulary.stem(next(verbs, ""))
 
     def _hosts(self, parse: Parse, start: int, end: int) -> list[_Host]:
         """What a phrase between two places would hang on."""

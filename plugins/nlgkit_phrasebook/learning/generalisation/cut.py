@@ -49,6 +49,10 @@ class Joins:
     def is_free(self, parse: Parse, start: int, end: int) -> bool:
         """Whether what follows a cut does not hang on it, as "of {cup}" does on "in the final"."""
         sentence, segment = parse.sentence, parse.segment_at(end)
+        # "Auf der Bühne [des Studios]"
+        is_owner = parse.tag(end - 1) == "noun" and self._corpus.language.has_genders
+        if is_owner and parse.tag(end) == "determiner" and not sentence[end - 1].slot:
+            return self.is_shown(sentence, Cut(start, end))
         if end >= parse.size or parse.tag(end) in ("verb", "infinitive", "particle", "determiner"):
             return True
         if end == segment.start and (segment.kind != "fragment" or segment == parse.main):

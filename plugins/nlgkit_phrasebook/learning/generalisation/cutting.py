@@ -166,7 +166,7 @@ class Cuts:
         corpus, named = self._corpus, self._corpus.vocabulary.columns_named
         words = [token for token in tokens if corpus.vocabulary.is_content(token.key)]
         if not name:
-            return any(not token.says for token in words)
+            return any(not token.says or named(token.key) - {*token.says} for token in words)
         return any(name in named(t.key) or corpus.is_about(t.key, [name]) for t in words)
 
     def _is_separable(self, sentence: Sentence, cut: Cut) -> bool:

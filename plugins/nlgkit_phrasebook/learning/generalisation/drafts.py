@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -60,6 +60,8 @@ def attested(corpus: Corpus, costs: Costs) -> list[Draft]:
             named = corpus.subjects & slots_of(sentence)
             if not named and len(corpus.subjects) > 1 and _refers_back(sentence, corpus):
                 after[sentence] = after.get(sentence, focus) & focus
+            elif at and (amount := _amount_meant(sentence, text[at - 1], corpus)):
+                after[sentence] = after.get(sentence, amount) & amount
             focus = named or focus
     drafts = (
         Draft(sentence, opens, costs.of_sentence(sentence, used), used, fmean(own.values()), refers)
@@ -75,6 +77,15 @@ def _refers_back(sentence: Sentence, corpus: Corpus) -> bool:
     personal = any(token.key in language.gendered for token in sentence)
     pronoun = language.has_genders and sentence[0].key in language.pronouns
     return personal or pronoun or any("#" in name for name in facts_of(sentence))
+
+
+def _amount_meant(sentence: Sentence, previous: Sentence, corpus: Corpus) -> frozenset[str]:
+    """The figure that "that" stands for: "It sold for £80. With the fee, that is £100"."""
+    lead = takewhile(lambda token: not token.slot, sentence)
+    if not any(t.tag == "pronoun" and t.key in corpus.language.demonstratives for t in lead):
+        return frozenset()
+    operands = {name for each in slots_of(sentence) for name in corpus.operands.get(each, ())}
+    return frozenset(operands & slots_of(previous) - corpus.subjects)
 
 
 def usable(
@@ -187,22 +198,6 @@ def without_claims(sentence: Sentence, cuts: Cuts, claims: Claims) -> Sentence |
         if not options:
             return None if any(token.claim for token in sentence) else sentence
         sentence = min(options, key=lambda each: each[:-1])[-1]
-
-
-def with_months(sentence: Sentence, corpus: Corpus) -> Sentence:
-    """In "from 7 to 25 May" the first date gets its month, since a new row's two may differ."""
-    formats = {
-        at: format
-        for at, token in enumerate(sentence)
-        if token.slot and (format := token.slot.format or corpus.formats.get(token.slot.name, ()))
-        if format[0].startswith("date ") and "d" in format[0][5:]
-    }
-    tokens = list(sentence)
-    for (at, own), (following, full) in pairwise(formats.items()):
-        slot, is_short = sentence[at].slot, "M" not in own[0] and "M" in full[0]
-        if slot and is_short and sentence[following].facts != sentence[at].facts:
-            tokens[at] = sentence[at]._replace(slot=slot._replace(format=full))
-    return tuple(tokens)
 
 
 def house_style(corpus: Corpus) -> Iterator[Draft]:

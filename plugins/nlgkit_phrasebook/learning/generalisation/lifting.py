@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
-from nlgkit_phrasebook.learning.grammar import Parse, Segment, is_balanced
+from nlgkit_phrasebook.learning.grammar import VERBAL, Parse, Segment, is_balanced
 from nlgkit_phrasebook.learning.sentences import START, Gram, Sentence, Token, facts_of, padded
 
 
@@ -74,7 +74,8 @@ class Lifts:
             in_order = segment.kind == "clause" or (verb and verb + 1 < segment.end)
             # "It" may stand for something in the part that is left behind.
             refers = own[0].key in self._language.pronouns and not is_opening
-            refers |= own[0].tag == "number" and len(own) < 3
+            refers |= own[0].tag == "number" and (len(own) < 3 or not is_opening)
+            refers |= own[0].tag == "preposition" and own[-1].tag in VERBAL and not is_opening
             refers |= own[0].tag == "gerund"
             if (
                 in_order

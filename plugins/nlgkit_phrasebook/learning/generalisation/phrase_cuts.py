@@ -43,6 +43,8 @@ class PhraseCuts(SentenceCuts):
         segment, facts = parse.segment_at(start), facts_of(sentence[start:end])
         if start == segment.body:
             return False
+        if any(self._is_next_phrase(at) for at in range(start + 1, end)):
+            return False
         last = sentence[start - 1]
         is_time = any(self._corpus.profile.kinds[name] == "date" for name in facts)
         low = next((low for low, high in parse.noun_phrases if high == start), None)
@@ -60,6 +62,13 @@ class PhraseCuts(SentenceCuts):
             return False
         # "A majority [of 200]" needs its figure.
         return low is None or bool(facts_of(sentence[low:start])) or not facts or is_time
+
+    def _is_next_phrase(self, at: int) -> bool:
+        """Where compounds are one word, a noun after a name is another phrase, or its unit."""
+        corpus, (before, token) = self._corpus, self._sentence[at - 1 : at + 1]
+        is_noun = corpus.language.has_genders and token.tag == "noun" and not token.facts
+        is_name = bool(before.slot) and not corpus.proper.isdisjoint(before.facts)
+        return is_noun and is_name and not corpus.is_about(token.key, before.facts)
 
     def _is_loose_adverb(self, at: int) -> bool:
         parse, sentence, following = self._parse, self._sentence, self._parse.tag(at + 1)
@@ -100,7 +109,9 @@ class PhraseCuts(SentenceCuts):
             has_head = any(
                 parse.tag(at) in NOMINAL for at in [*range(low, start), *range(end, high)]
             )
-            return has_head and tags <= {*MODIFYING, "mark"}
+            # "Es [imprescindible] {requisito}"
+            is_predicate = start == low and parse.tag(start - 1) == "verb"
+            return has_head and tags <= {*MODIFYING, "mark"} and not is_predicate
         if parse.tag(start - 1) == "determiner" and parse.tag(end) in ("number", "mark"):
             return False
         if end == high:

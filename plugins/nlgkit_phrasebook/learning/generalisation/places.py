@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.generalisation.fitting import object_of
 from nlgkit_phrasebook.learning.grammar import (
     NOMINAL,
     VERBAL,
@@ -58,7 +59,7 @@ class Places:
             # "Rose" can give way to "fell", and "in der" to "im", but no word to another kind.
             tags = tuple(t.tag for t in span if self._corpus.vocabulary.is_content(t.key))
             kind = has_verb(span) if is_worded(span) or self._is_wordable(span) else tags
-            shape = kind, self._case(parse, start)
+            shape = kind, self._case(parse, start), self._object(parse, start, end)
             found[start, end].append(Place(facts_of(span), f"before {after}", shape, keys[start]))
         phrases = [*_segments(parse), *_endings(parse), *self._nouns(parse), *self._words(parse)]
         for start, end, category, role, is_free in phrases:
@@ -69,6 +70,10 @@ class Places:
                 own.append(Place(facts, category, (role, self._case(parse, start)), keys[start]))
                 own += [Place(facts, category, role, ANYWHERE)] * is_free
         return found
+
+    def _object(self, parse: Parse, start: int, end: int) -> str:
+        is_said = is_worded(parse.sentence[start:end])
+        return object_of(parse, start, end, self._corpus) if is_said else ""
 
     def _case(self, parse: Parse, at: int) -> str:
         """The preposition that may decide the endings within a noun phrase."""

@@ -113,6 +113,9 @@ class SegmentCuts(SentenceCuts):
     def _continues(self, before: Segment, fragment: Segment) -> bool:
         """Whether a fragment could be one more of what the segment before it ends with."""
         parse, own = self._parse, self._sentence[fragment.body : fragment.end]
+        # "It is evergreen, loved by bees and hardy"
+        if own and own[0].is_wording and self._sentence[before.end - 1].tag == "adjective":
+            return True
         if parse.tag(fragment.body) in {*VERBAL, "preposition"} and before.kind != "fragment":
             return False
         if any(self._corpus.compares(token) and not token.says for token in own):
@@ -121,6 +124,8 @@ class SegmentCuts(SentenceCuts):
 
     def _is_adverbial(self, segment: Segment) -> bool:
         first, second = self._parse.tag(segment.body), self._parse.tag(segment.body + 1)
+        if first == "participle" and self._sentence[segment.body].is_wording:
+            return False
         return first in {*VERBAL, "preposition"} or (first == "adverb" and second != "adjective")
 
     def _first_conjuncts(self) -> Iterator[Cut]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
+from nlgkit_phrasebook.learning.generalisation.fitting import fits, is_detachable
 from nlgkit_phrasebook.learning.generalisation.places import ANYWHERE, Place, Places, is_worded
 from nlgkit_phrasebook.learning.grammar import (
     VERBAL,
@@ -55,12 +56,14 @@ class Swaps:
         for at, token in enumerate(sentence):
             if digits := self._in_digits(token):
                 yield at, at + 1, ((digits,),)
+        for at, short in self._corpus.periods.shortened(sentence):
+            yield at, at + 1, ((short,),)
 
     def _is_complete(self, sentence: Sentence, start: int, end: int) -> bool:
         """Whether no word beside a span helps to tell its value, as "sun or" does for "shade"."""
         names = {name for token in sentence[start:end] if not token.slot for name in token.says}
         beside = sentence[max(0, start - 2) : start] + sentence[end : end + 2]
-        return not any(
+        return is_detachable(self._corpus.parse(sentence), start, end) and not any(
             c.feature.test == "value" and c.feature.name in names
             for token in beside
             if not token.facts and self._corpus.vocabulary.is_content(token.key)
@@ -111,7 +114,8 @@ class Swaps:
         others = (t for t in rest if t.key not in self._language.agreeing and not t.says)
         fixed, covered = conditions_of(others) or frozenset(), [own]
         # "The fee is [£9]" cannot take "no fee".
-        low, _, high, _ = self._corpus.parse(sentence).segment_at(start)
+        parse = self._corpus.parse(sentence)
+        low, _, high, _ = parse.segment_at(start)
         beside = self._stems(sentence[low:start] + sentence[end:high]) - self._stems(span)
         for place in places:
             ranked = self._rank(place)
@@ -135,6 +139,7 @@ class Swaps:
                 if not (
                     self._takes(sentence[low:start] + sentence[end:high], span, other)
                     and self._is_like(other, span, place)
+                    and fits(parse, start, end, other, self._corpus)
                     and beside.isdisjoint(self._stems(other))
                 ):
                     continue

@@ -66,5 +66,11 @@ class Hints:
         # "Nine men" counts something, and is no yes or no.
         keys = (token.key for token in terms.sentence[start:end])
         is_taken |= self._is_answer and any(map(corpus.numerals.is_number_word, keys))
+        # "Only" before a figure tells of that figure.
+        last, following = terms.sentence[end - 1], terms.sentence[end : end + 1]
+        is_degree = corpus.compares(last) and last.tag in ("adverb", "adjective")
+        is_taken |= (
+            is_degree and any(t.slot and t.tag == "number" for t in following) and end - start == 1
+        )
         slight = bool(others) + has_rival + (end - start > 2) / 2 + terms.greets(start)
         return WEAK * slight + STRONG * (is_taken + terms.is_unit(start, end))

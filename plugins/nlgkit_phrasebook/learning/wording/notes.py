@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nlgkit_phrasebook.conditions import EMPTY, Condition
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.expressions import compile_expression, quote
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.corpus import Corpus
@@ -19,6 +19,8 @@ from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of, openi
 from nlgkit_phrasebook.settings import STRONG, SUPPORT, USUALLY
 from nlgkit_phrasebook.syntax import show_number
 
+# The root of every negation of a verb.
+_NOT = "¬"
 _OF_SIGN = {"negative": "<", "zero": "==", "positive": ">"}
 
 
@@ -66,6 +68,15 @@ class Notes:
         for at in places:
             if vocabulary.is_content(sentence[at].key):
                 yield at, vocabulary.root(sentence[at].key)
+            elif sentence[at].key in vocabulary.language.negations and self._is_verbal(
+                sentence, at
+            ):
+                yield at, _NOT
+
+    def _is_verbal(self, sentence: Sentence, at: int) -> bool:
+        """Whether a negation denies what its clause tells, and not some column's value."""
+        says = self._corpus.statuses.keys() >= set(sentence[at].says)
+        return says and "verb" in (each.tag for each in sentence[max(0, at - 1) : at + 2])
 
     def _place(self, number: int, root: str) -> int:
         """The last sentence of an example that has a root."""
@@ -86,7 +97,7 @@ class Notes:
             if (used & tie.holds).bit_count() > USUALLY * tie.holds.bit_count()
             if 2 * self._bare[root].bit_count() >= used.bit_count() or self._defines(root, tie)
         ]
-        found: list[Note] = []
+        found = list(self._denials())
         for tie, root in sorted(options, key=lambda each: -each[0].surprise):
             source = _source(tie.conditions[0], self._corpus)
             is_new = not any(self._joins(root, each) for each in found)
@@ -96,6 +107,21 @@ class Notes:
                 column = feature.name if feature.test == "value" else ""
                 found.append(Note(name, source, tie.holds, root, column))
         return found
+
+    def _denials(self) -> Iterator[Note]:
+        """Where every text of a rare status says what did not happen, a new one must."""
+        used, everyone = self._used[_NOT], self._evidence.everyone
+        for name, status in self._corpus.statuses.items():
+            outcomes = self._evidence.outcomes(Feature("value", name))
+            denied = sorted(each for each in status.marked if not outcomes[each] & ~used)
+            holds = sum(outcomes[each] for each in denied)
+            if holds.bit_count() > SUPPORT and surprise(used, holds, everyone) > STRONG:
+                others = ", ".join(quoted(each) for each in sorted(outcomes) if each not in denied)
+                source = f"has({quote(name)}, {quoted(denied[0])})"
+                source = f"besides({quote(name)}, {others})" if denied[1:] else source
+                word = self._words[_NOT].most_common(1)[0][0]
+                yield Note(f"note: {word}", source, holds, _NOT, "")
+                return
 
     def _defines(self, root: str, tie: Tie) -> bool:
         """Whether every text of a code has a word, and no other text: "did not [start]"."""
@@ -143,15 +169,16 @@ class Notes:
             at
             for at, root in self._roots(sentence, range(len(sentence)))
             for used in [self._used[root]]
-            if not sentence[at].says
-            if root == note.root or (used.bit_count() > 1 and not used & ~note.holds)
+            if not sentence[at].says or root == note.root == _NOT
+            if root == note.root
+            or (note.root != _NOT and used.bit_count() > 1 and not used & ~note.holds)
         }
         # Beside that value's wording, they are more of it.
         worded = any(note.column in token.says for token in sentence if token.is_wording)
         is_bare = 2 * self._bare[note.root].bit_count() >= self._used[note.root].bit_count()
         name = note.column if worded and not is_bare else note.name
         return tuple(
-            token._replace(says=(name,)) if at in places else token
+            token._replace(says=(*token.says, name)) if at in places else token
             for at, token in enumerate(sentence)
         )
 
