@@ -62,6 +62,7 @@ class WaspEngine(Engine):
         meanings = self.parser.grammar.meanings
         return {
             "induced": attrs.asdict(meanings.grammar) if meanings.induced else None,
+            "echoes": sorted(meanings.echoes),
             "generation_rules": list(self.generator.scores),
             "generation_scores": np.array(list(self.generator.scores.values())),
             "copied": list(self.generator.copied),
@@ -79,7 +80,10 @@ def load_engine(
 
     converter = cattrs.Converter()
     meanings = Meanings(
-        schema.grammar or converter.structure(state["induced"], Grammar), not schema.grammar
+        schema.grammar or converter.structure(state["induced"], Grammar),
+        not schema.grammar,
+        # Release 0.1.0 saved none.
+        frozenset(state.get("echoes", ())),
     )
     rules = map(Rule.from_json, state["generation_rules"])
     generator = Generator(

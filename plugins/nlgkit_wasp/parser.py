@@ -8,7 +8,7 @@ from nlgkit import Record
 from nlgkit_wasp import chart
 from nlgkit_wasp.alignment import Words
 from nlgkit_wasp.synchronous import MAX_WORDS, SynchronousGrammar, Use
-from nlgkit_wasp.trees import Signature, Tree, tree_of
+from nlgkit_wasp.trees import Signature, Tree
 
 # Keeps the products of factors finite while L-BFGS tries long steps.
 _MAX_SCORE = 50.0
@@ -32,7 +32,9 @@ class ChartParser:
         uses = self.grammar.uses + self.grammar.copies(words)
         meanings = self.grammar.meanings
         derivation = meanings.derivation(self._nodes(best, uses, best[chart.ROOT, chart.RIGHT]))
-        (chance,) = self._probabilities(words, edges, [tree_of(meanings.grammar, derivation)])
+        (chance,) = self._probabilities(
+            words, edges, [meanings.tree_of(meanings.grammar, derivation)]
+        )
         return meanings.grammar.record(derivation), chance
 
     def probabilities(self, words: Words, trees: Sequence[Tree]) -> list[float]:

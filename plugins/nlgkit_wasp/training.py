@@ -37,9 +37,10 @@ class Trainer:
         self.options, self._registry, self._dataset = options, context.registry, dataset
         self.decoder = self._registry.decoder(options.decoder)
         self._texts = [each.text for each in dataset.examples]
-        records = (record for each in dataset.examples for record in each.records)
+        records = dict.fromkeys(record for each in dataset.examples for record in each.records)
         grammar = dataset.schema.grammar
-        self.meanings = Meanings(grammar or Grammar.induce(dict.fromkeys(records)), not grammar)
+        meanings = Meanings(grammar or Grammar.induce(records), not grammar)
+        self.meanings = meanings.with_echoes(records)
         self._names = given_names(dataset, self.meanings)
         self._tree = cache(self.meanings.tree)
         self._words = {text: tuple(tokenise(text)) for text in self._texts}

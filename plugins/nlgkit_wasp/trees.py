@@ -1,11 +1,13 @@
 """An MR as the top-down, leftmost sequence of its productions."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from nlgkit import Grammar, Record
 from nlgkit.data import (
@@ -25,6 +27,11 @@ from nlgkit.records import spell
 Fragment: TypeAlias = "tuple[str, *tuple[Fragment | None, ...]]"
 # A production's left side and the symbols of its slots.
 Signature: TypeAlias = tuple[str, tuple[str, ...]]
+
+# Stands for the spelling of an argument that repeats the one before it.
+_SAME = "(same)"
+# Fewer constants may repeat by chance.
+_ECHOED = 3
 
 
 class Kind(IntEnum):
@@ -61,25 +68,53 @@ class Meanings:
     """Turns records into trees and back.
 
     An `induced` grammar knows only the values of its training data, so each record's own is used.
+
+    `echoes` are the roles that always repeat the argument before them, as in `defense(bo, bo)`. One
+    name says both, so the second is no constant, which a parser would have to guess.
     """
 
     grammar: Grammar
     induced: bool = False
+    echoes: frozenset[str] = frozenset()
+
+    def with_echoes(self, records: Iterable[Record]) -> "Meanings":
+        """With the echoes of these records. An induced grammar's fields share no constant."""
+        repeated, varied = defaultdict(set), set()
+        for tree in map(self.tree, () if self.induced else records):
+            repeats = set(_repeats(tree))
+            for index, node in enumerate(tree):
+                if index in repeats:
+                    repeated[node.role].add(node.concept)
+                else:
+                    varied.add(node.role)
+        often = {role for role, constants in repeated.items() if len(constants) >= _ECHOED}
+        return evolve(self, echoes=frozenset(often - varied))
 
     def tree(self, record: Record) -> Tree:
         grammar = Grammar.induce([record]) if self.induced else self.grammar
-        return tree_of(grammar, grammar.derive(record))
+        return self.tree_of(grammar, grammar.derive(record))
+
+    def tree_of(self, grammar: Grammar, derivation: Derivation) -> Tree:
+        nodes = _nodes(grammar, derivation, 0, (), "")
+        for index in list(_repeats(tuple(nodes))) if self.echoes else ():
+            if (node := nodes[index]).role in self.echoes:
+                same = constant(node.signature[0], _SAME)
+                nodes[index] = evolve(node, concept=same, kind=Kind.ZERO_FERTILITY)
+        return tuple(nodes)
 
     def derivation(self, typed: Iterable[tuple[str, Signature]]) -> Derivation:
         """The derivation whose tree has nodes with these concepts and signatures."""
         nodes = iter(typed)
 
         def build(concept: str, signature: Signature) -> Derivation:
-            children, literal = [], None
+            children: list[Derivation] = []
+            literal = None
             for symbol in signature[1]:
                 child = next(nodes)
                 if is_wildcard(symbol):
                     literal = spelling_of(child[0])
+                elif spelling_of(child[0]) == _SAME:
+                    children.append(children[-1])
                 else:
                     children.append(build(*child))
             return Derivation(self._indices[concept][signature], tuple(children), literal)
@@ -89,7 +124,9 @@ class Meanings:
     def signatures(self, concept: str) -> list[Signature]:
         """Those of the productions that are this concept."""
         symbol = symbol_of(concept)
-        return [(symbol, ())] if is_wildcard(symbol) else list(self._indices.get(concept, ()))
+        if is_wildcard(symbol) or spelling_of(concept) == _SAME:
+            return [(symbol, ())]
+        return list(self._indices.get(concept, ()))
 
     @cached_property
     def wildcards(self) -> list[str]:
@@ -111,10 +148,6 @@ class Meanings:
         for index, each in enumerate(self.grammar.productions):
             indices.setdefault(_concept(each), {}).setdefault(_signature(each), index)
         return indices
-
-
-def tree_of(grammar: Grammar, derivation: Derivation) -> Tree:
-    return tuple(_nodes(grammar, derivation, 0, (), ""))
 
 
 def constant(symbol: str, spelling: str) -> str:
@@ -181,6 +214,14 @@ def show(fragment: Fragment) -> str:
         f"[{written[: i + 1].count(None)}]" if token is None else token
         for i, token in enumerate(written)
     )
+
+
+def _repeats(tree: Tree) -> Iterator[int]:
+    """The constants that are the same as the argument before them."""
+    for node in tree:
+        for before, index in pairwise(node.children):
+            if tree[index].kind is Kind.CONSTANT and tree[index].concept == tree[before].concept:
+                yield index
 
 
 def _is_value(production: Production) -> bool:

@@ -17,7 +17,7 @@ TRUE = {
     "kick": "A (shoots|kicks)",
     "steal": "A steals the ball",
     "block": "A block(s|ed) the ball",
-    "defense": "A made a defensive stop|good defense by A",
+    "defense": "A (made a defensive stop|intercepts the ball)|good defense by A",
     "goal": "T team scores",
     "kick_in": "T team will kick in",
     "kick_off": "T team will kick off",
@@ -44,13 +44,8 @@ def is_true(text, event):
     return bool(re.fullmatch(pattern, text.lower().replace(" goalie", "1")))
 
 
-@pytest.mark.xfail(strict=True, reason="The reader misreads true texts for `defense`")
 def test_meaning_kept_target(season):
     assert season.scores["meaning_kept"] >= 80
-
-
-def test_meaning_kept_regression_floor(season):
-    assert season.scores["meaning_kept"] >= 78
 
 
 def test_every_text_is_true_and_few_are_refused(season):

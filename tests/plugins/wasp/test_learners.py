@@ -149,6 +149,19 @@ def test_an_unseen_constant_is_otherwise_refused_or_named_by_the_lexicon(registr
     assert model.parse("a stranger rings uncle") == model.records("call(ed, di)")
 
 
+def test_one_name_says_an_argument_that_is_always_repeated(registry, tmp_path):
+    lines = [*CALLS, "*n:S -> ({ rest ( *n:Who , *n:Who ) })"]
+    rests = [(f"rest({name}, {name})", f"{name} lies down") for name in ("ana", "bo", "cy")]
+    names = {name: name for name in ("ana", "bo", "cy", "di")}
+    fit(registry, lines, calls(names) + rests).save(tmp_path / "model.nlg")
+    model = nlgkit.load(tmp_path / "model.nlg")
+    for meaning, text in [("rest(di, di)", "di lies down"), ("call(bo, bo)", "bo rings bo")]:
+        assert model.generate(meaning) == text
+        assert model.parse(text) == model.records(meaning)
+    with pytest.raises(CannotSayError):
+        model.generate("rest(ana, bo)")
+
+
 def test_a_recursive_start_symbol_in_infix_syntax(registry):
     lines = ["*n:E -> ({ [ *n:E + *n:E ] })", "*n:E -> ({ - *n:E })", "*n:E -> ({ *t:Ident })"]
     rng = random.Random(0)
