@@ -1,4 +1,5 @@
 import csv
+import re
 import shlex
 import sys
 import zipfile
@@ -11,7 +12,9 @@ from nlgkit.models.assistant import Command
 from nlgkit_phrasebook.assisting.rounds import assist
 from nlgkit_phrasebook.assisting.vetting import Vetter
 from nlgkit_phrasebook.book_file.reading import read_book
+from nlgkit_phrasebook.expressions import _FUNCTIONS
 from nlgkit_phrasebook.fingerprints import with_learned
+from nlgkit_phrasebook.formats.filters import _FILTERS
 
 NAMES = [
     "Ash",
@@ -204,6 +207,12 @@ def test_it_is_shown_its_texts_beside_the_examples_and_for_rows_that_they_lack(a
 @pytest.mark.parametrize("word", ["[cost", "[penalty", "[prefer", "[codes", "[units", "words 2"])
 def test_the_prompt_explains_what_a_draft_can_show(ask, word):
     assert f"`{word}" in ask("")[2][0].partition("## Examples")[0]
+
+
+def test_the_prompt_names_every_function_and_filter(ask):
+    syntax = ask("")[2][0].partition("## Examples")[0].rpartition("```")[2]
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]+`", syntax))))
+    assert {*_FUNCTIONS, "or_zero", "missing", "given", *_FILTERS} - named == {"digits"}
 
 
 def test_it_is_asked_three_times_at_most(ask):
