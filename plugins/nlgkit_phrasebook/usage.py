@@ -48,6 +48,13 @@ class Usage:
     operands: tuple[tuple[str, str], ...] = ()
     # What the book's conditions would hold against the examples themselves.
     excused: tuple[str, ...] = ()
+    # The required columns that examples often leave out, and those that they give only by a figure.
+    omitted: tuple[str, ...] = ()
+    implied: tuple[str, ...] = ()
+    # For columns that share their codes, the word for each code: "technolog" for `tech`.
+    aliases: dict[str, dict[str, str]] = field(factory=dict)
+    # For a term of `cues`, the other columns that explain it nearly as well.
+    rivals: dict[str, tuple[Cue, ...]] = field(factory=dict)
 
 
 def show_usage(usage: Usage) -> str:

@@ -12,14 +12,16 @@ from attrs import evolve
 from nlgkit import Example
 from nlgkit.data import sample_evenly
 from nlgkit_phrasebook.conditions import EMPTY
+from nlgkit_phrasebook.learning.aliases import find_aliases
 from nlgkit_phrasebook.learning.evidence import bits, confined, surprise
 from nlgkit_phrasebook.proofreading.codes import weigh
-from nlgkit_phrasebook.proofreading.cues import cues_in, terms_of
+from nlgkit_phrasebook.proofreading.cues import LEAST_STRENGTH, SPELT, cues_in, terms_of
 from nlgkit_phrasebook.proofreading.figures import worked_out
 from nlgkit_phrasebook.proofreading.index import Index
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
 from nlgkit_phrasebook.proofreading.values import Finder
+from nlgkit_phrasebook.proofreading.verdict import lacked
 from nlgkit_phrasebook.settings import SUPPORT
 from nlgkit_phrasebook.usage import Cue, Usage
 
@@ -35,7 +37,12 @@ _MOST_EXAMPLES, _MOST_CHARACTERS, _MOST_REPLAYED = 4000, 400_000, 300
 _SLIPS = 0.002
 # A value goes with a term if it has this share of the highest rate of any value.
 _NOISE = 0.15
-_LEAST_STRENGTH = 2.5
+# The strength that a word's spelling needs, and a function word: there are many to choose from.
+_SPELLING, _FUNCTION_WORD = 3.5, 7.0
+# Another column explains a term nearly as well if its cue is this near in strength.
+_NEAR = 1.5
+# A required column may be left out if more than this share of the examples do so.
+_OMITTED = 0.15
 # The most that the chance of a new value is, in a closed column.
 _NEW = 0.01
 # The shares of the examples in which a value's words are found, and in which a signpost is true.
@@ -56,27 +63,47 @@ def study(engine: RowEngine, examples: Sequence[Example]) -> Usage:
         return [TextReading(engine, index, finder, each.records, each.text) for each in some]
 
     readings = read(Usage(), examples)
+    if aliases := find_aliases(readings):
+        readings = read(Usage(aliases=aliases), examples)
+    cues, rivals = _cues(readings)
     usage = Usage(
         _recurring(each.fixed_words for each in readings),
-        _cues(readings),
+        cues,
         {n: _recurring(each.neighbours(n) for each in readings) for n in engine.book.columns},
         _signposts(readings),
+        rivals=rivals,
+        aliases=aliases,
         closed=tuple(name for name in engine.book.columns if _is_closed(name, readings)),
         full=tuple(n for n in engine.book.columns if all(n in each.row for each in readings)),
     )
     readings = read(usage, sample_evenly(examples, _MOST_REPLAYED))
     pairs = Counter(pair for each in readings for pair in worked_out(each))
-    worded, unsaid = _worded(readings)
+    worded, wordless = _worded(readings)
     counts = Counter(key for each in readings for key in each.text.starts)
     # A word of few examples may have its conditions by chance.
     rare = [key for key in readings[0].index.relations if counts[key] < SUPPORT]
-    return evolve(
+    usage = evolve(
         usage,
         worded=worded,
-        unsaid=unsaid,
+        unsaid=wordless,
         operands=tuple(sorted(pair for pair, count in pairs.items() if count > 1)),
         excused=tuple(sorted({*rare, *_recurring(map(_objections, readings))})),
     )
+    return _with_omissions(usage, read(usage, sample_evenly(examples, _MOST_REPLAYED)))
+
+
+def _with_omissions(usage: Usage, readings: Sequence[TextReading]) -> Usage:
+    """The examples are right, so what they often leave out is not missing from a text."""
+    omitted, implied = Counter[str](), set[str]()
+    for each in readings:
+        cues = cues_in(each)
+        evidence = {name: weigh(name, each, cues) for name in each.book.columns}
+        names = {*lacked(each, evidence)} - each.mentions.keys()
+        omitted.update(name for name in names - each.figured if not each.may_be_worded(name))
+        implied |= names & each.figured
+    given = Counter(name for each in readings for name in each.row)
+    often = (name for name, count in omitted.items() if count > max(1, _OMITTED * given[name]))
+    return evolve(usage, omitted=tuple(sorted(often)), implied=tuple(sorted(implied)))
 
 
 def _recurring(texts: Iterable[Iterable[str]], share: float = _SLIPS) -> tuple[str, ...]:
@@ -99,8 +126,8 @@ def _objections(reading: TextReading) -> Iterator[str]:
     yield from false_signs(reading)
 
 
-def _cues(readings: Sequence[TextReading]) -> dict[str, Cue]:
-    """Each term with the column that explains it best, if any does."""
+def _cues(readings: Sequence[TextReading]) -> tuple[dict[str, Cue], dict[str, tuple[Cue, ...]]]:
+    """Each term with the column that explains it best, and with those that do nearly as well."""
     everyone = (1 << len(readings)) - 1
     terms = _examples_of(map(terms_of, readings))
     columns = {
@@ -109,18 +136,33 @@ def _cues(readings: Sequence[TextReading]) -> dict[str, Cue]:
     }
     mentioned = _examples_of(each.mentions for each in readings)
     cues: dict[str, Cue] = {}
-    for term, used in sorted(terms.items(), key=lambda item: (" " in item[0], item[0])):
+    rivals = {}
+    words = (word for each in readings for word in each.text.words if word.is_content)
+    stems = {SPELT + word.text.casefold(): word.key for word in words}
+    for term, used in sorted(terms.items(), key=lambda e: (" " in e[0], e[0][0] == SPELT, e[0])):
         if used.bit_count() <= max(1, _SLIPS * len(readings)):
             continue
-        found = (_cue(name, used, own, everyone) for name, own in columns.items() if len(own) > 1)
-        best = max(filter(None, found), key=lambda cue: cue.strength, default=None)
-        if best and best.strength >= _LEAST_STRENGTH:
-            # A pair of words, or a negated one, is kept where it tells more than its parts.
-            parts = [cues[each] for each in term.split() if each in cues]
-            if not (parts and all(each[:2] == best[:2] for each in parts)):
-                alone = used & ~mentioned.get(best.column, 0)
-                cues[term] = best._replace(says=_said(best, alone, columns[best.column]))
-    return cues
+        each_column = (_cue(n, used, own, everyone) for n, own in columns.items() if len(own) > 1)
+        found = [cue for cue in each_column if cue and _is_telling(cue, term, term in stems)]
+        if not found:
+            continue
+        best, *others = sorted(found, key=lambda cue: -cue.strength)
+        # A pair, a negated word or a spelling is kept where it tells more than its stems.
+        parts = [cues[each] for each in stems.get(term, term).split() if each in cues]
+        if not (parts and all(each[:2] == best[:2] for each in parts)):
+            alone = used & ~mentioned.get(best.column, 0)
+            cues[term] = best._replace(says=_said(best, alone, columns[best.column]))
+            near = (cue for cue in others if cue.strength >= best.strength - _NEAR)
+            if own := tuple(cue for cue in near if cue.column not in readings[0].operands):
+                rivals[term] = own
+    return cues, rivals
+
+
+def _is_telling(cue: Cue, term: str, has_stem: bool) -> bool:
+    if term[0] != SPELT or has_stem:
+        return cue.strength >= (_SPELLING if has_stem else LEAST_STRENGTH)
+    # A function word can agree with a code, but does not show that a cell is filled or empty.
+    return cue.strength >= _FUNCTION_WORD and bool(cue.labels) and EMPTY not in cue.labels
 
 
 def _cue(name: str, used: int, outcomes: _Outcomes, everyone: int) -> Cue | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nlgkit_phrasebook.proofreading.cues import SAYS, Cues
+from nlgkit_phrasebook.proofreading.cues import LEAST_STRENGTH, SAYS, Cues
 from nlgkit_phrasebook.proofreading.index import Wording
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.words import Word
@@ -14,6 +14,8 @@ _Signed: TypeAlias = tuple[str, bool]
 # The strength that a cue needs to rule a value out, and to do so with the book's agreement; and
 # what the book's own words for the value add to that.
 _RULES_OUT, _AGREES, _BOOK = 6.0, 2.5, 3.0
+# The strength that it needs where no word speaks for the value.
+_UNOPPOSED = 4.5
 
 
 class Evidence(NamedTuple):
@@ -32,15 +34,20 @@ def weigh(name: str, reading: TextReading, cues: Cues) -> Evidence:
     own = cues.get(name, ())
     mine = max((cue.strength for cue, _ in own if label in cue.labels), default=0)
     says_it = by_book.says_it or any(label in c.says and c.strength >= SAYS for c, _ in own)
-    needed = mine + _RULES_OUT + _BOOK * by_book.says_it
-    if by_book.against:
-        needed = mine + _AGREES
-    if not label and name in usage.full:
-        needed = 0
-    others = [(cue.strength, place) for cue, place in own if _rules_out(cue, label)]
-    strength, place = max(others, key=lambda each: each[0], default=(-1, range(0)))
-    if strength >= needed:
-        return Evidence(says_it, [reading.text.show(place)])
+    others = sorted(
+        (each for each in own if _rules_out(*each, name, reading)), key=lambda e: -e[0].strength
+    )
+    for cue, place in others:
+        # "warranty" goes with most grades, so it does not speak for this one against "mint".
+        rivals = (c for c, _ in own if label in c.labels and {*c.labels}.isdisjoint(cue.labels))
+        support = max((each.strength for each in rivals), default=0)
+        needed = support + _RULES_OUT + _BOOK * by_book.says_it
+        if by_book.against:
+            needed = support + _AGREES
+        elif not (support or by_book.says_it):
+            needed = _UNOPPOSED
+        if _pooled(cue, place, others) >= needed or (not label and name in usage.full):
+            return Evidence(says_it, [reading.text.show(place)])
     # A few sentences can keep a word for one value by chance, so the book alone counts for little.
     if mine or says_it or label in usage.unsaid.get(name, ()) or not by_book.against:
         return Evidence(says_it)
@@ -55,7 +62,23 @@ def weigh(name: str, reading: TextReading, cues: Cues) -> Evidence:
     return Evidence(False, [each for each in by_book.against if each not in spoken_for])
 
 
-def _rules_out(cue: Cue, label: str) -> bool:
+def _pooled(cue: Cue, place: range, others: Sequence[tuple[Cue, range]]) -> float:
+    """A cue's strength, with that of the cues in other places that agree with it."""
+    strength, taken = cue.strength, {*place}
+    for other, its in others:
+        agrees = {*cue.labels} & {*other.labels} or not (cue.labels or other.labels)
+        if agrees and taken.isdisjoint(its):
+            strength += other.strength - LEAST_STRENGTH
+            taken.update(its)
+    return strength
+
+
+def _rules_out(cue: Cue, place: range, name: str, reading: TextReading) -> bool:
+    label = reading.label(name)
+    # The word is another column's value, or goes with many values and may with a new one.
+    is_new = label and label not in reading.index.labels[name] and len(cue.labels) > 2
+    if is_new or all(at in reading.covered for at in place):
+        return False
     return label not in cue.labels if cue.labels else not label
 
 
@@ -70,6 +93,8 @@ def _by_book(name: str, reading: TextReading) -> Evidence:
     telling = (mine - theirs) & found.keys()
     others = (theirs - mine) & found.keys()
     against = {each for each in others if each[0] in kept or each[0] not in index.words}
+    if name in reading.lacking:
+        against = others
 
     def is_whole(wording: Wording) -> bool:
         if wording.slots:

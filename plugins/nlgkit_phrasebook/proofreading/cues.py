@@ -12,18 +12,30 @@ from nlgkit_phrasebook.usage import Cue, Usage
 
 # For each column, its cues with their places.
 Cues: TypeAlias = dict[str, list[tuple[Cue, range]]]
-# The strength that a cue needs to say a value.
-SAYS = 4.0
+# The strength that a cue needs to be kept, and to say a value.
+LEAST_STRENGTH, SAYS = 2.5, 4.0
+# It marks a term that is a word as it is spelt, and no stem.
+SPELT = "="
 
 
 def terms_of(reading: TextReading) -> dict[str, range]:
     copied = {at for at, names in reading.covered.items() if {*names} - reading.index.categories}
-    return find_terms(reading.text, copied, reading.engine.language)
+    terms = find_terms(reading.text, copied, reading.engine.language)
+    for at, word in enumerate(reading.text.words):
+        # A stem hides the gender of "estimada", and a function word can tell one too.
+        spelt = word.text.casefold()
+        if at not in copied and spelt not in terms and not spelt[0].isdecimal():
+            terms[SPELT + spelt] = range(at, at + 1)
+    return terms
 
 
 def cues_in(reading: TextReading) -> Cues:
-    found = find_cues(terms_of(reading), reading.index.usage)
-    return {name: own for name, own in found.items() if name in reading.book.columns}
+    terms, usage = terms_of(reading), reading.index.usage
+    found = defaultdict(list, find_cues(terms, usage))
+    for term, place in terms.items():
+        for cue in usage.rivals.get(term, ()):
+            found[cue.column].append((cue, place))
+    return dict(found)
 
 
 def find_terms(text: Text, copied: Container[int], language: Language) -> dict[str, range]:
@@ -48,11 +60,13 @@ def find_terms(text: Text, copied: Container[int], language: Language) -> dict[s
 
 
 def find_cues(terms: dict[str, range], usage: Usage) -> Cues:
-    """A longer term overrules the word in it."""
+    """A longer term overrules the word in it, if it is about the same column or is stronger."""
     known, found = usage.cues, defaultdict(list)
     own = [(term, place) for term, place in terms.items() if term in known]
-    overruled = {at for term, place in own if " " in term for at in place}
+    longer = [(known[term], place) for term, place in own if " " in term]
     for term, place in own:
-        if " " in term or place.start not in overruled:
-            found[known[term].column].append((known[term], place))
+        cue = known[term]
+        around = (other for other, its in longer if place.start in its and " " not in term)
+        if not any(o.column == cue.column or o.strength >= cue.strength for o in around):
+            found[cue.column].append((cue, place))
     return dict(found)

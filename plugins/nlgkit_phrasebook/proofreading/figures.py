@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from nlgkit.records import Number
+from nlgkit_phrasebook.formats.dates import as_date
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.values import is_amount, items_of
 from nlgkit_phrasebook.proofreading.words import Word
@@ -21,6 +22,24 @@ def unbacked_numbers(reading: TextReading) -> Iterator[str]:
         )
         if not any(is_telling or pair in usage.operands for pair in _sources(word, reading)):
             yield word.text
+
+
+def unbacked_dates(reading: TextReading) -> Iterator[str]:
+    """A day and a month that are no date of the row, though the day equals some other value."""
+    text, row = reading.text, reading.row
+    if not any(each.kind == "date" for each in reading.book.columns.values()):
+        return
+    for at in text.numerals:
+        is_date = any(as_date(row[name]) for name in reading.covered.get(at, ()))
+        if len(text.keys[at]) > 2 or is_date or reading.is_phrase(at):
+            continue
+        # "3 de mayo" has a function word between the two.
+        between = [w for w in text.words[at + 1 : at + 2] if not w.is_content and w.key.isalpha()]
+        month = at + 1 + len(between)
+        is_month = not reading.index.months.isdisjoint(text.keys[month : month + 1])
+        is_free = is_month and month not in reading.covered
+        if is_free and (not between or text.words[month].clause == text.words[at].clause):
+            yield text.show(range(at, month + 1))
 
 
 def worked_out(reading: TextReading) -> set[tuple[str, str]]:

@@ -63,7 +63,7 @@ class Index:
         self.binary = {name for name in book.columns if self._labels(book, name) in _BINARY}
         # For each column, the words that the book uses only where it tests that column.
         self.kept_for: dict[str, set[str]] = defaultdict(set)
-        for name in self.binary:
+        for name in self.binary.difference(book.computed):
             # A column's own name is a way to say yes.
             words = tuple(self._words(" ".join(header_words(name))))
             self.wordings[name].add(Wording(words, frozenset(), (has_value(name, "yes"),)))
@@ -83,6 +83,8 @@ class Index:
         for value in dict.fromkeys(v for each in book.columns.values() for v in each.values):
             if keys := Text(value.replace("_", " "), language).keys:
                 self.values[keys[0]].append(keys)
+        months = language.locale.months["format"]["wide"].values()
+        self.months = {key for each in months for key in Text(each, language).keys}
         self.categories = {n for n, each in book.columns.items() if each.kind == "category"}
         self.slotted = {slot.name for each in book.templates for slot in each.phrase.slots()}
 

@@ -106,6 +106,23 @@ class TextReading:
     def _with_neighbours(self, at: int) -> list[str]:
         return [e.replace("_", self.text.keys[at]) for e in self.text.beside(range(at, at + 1))]
 
+    @cached_property
+    def lacking(self) -> list[str]:
+        """The required columns that are empty here, and in no example."""
+        columns, full = self.book.columns, self.index.usage.full
+        empty = (n for n in full if n in columns and n not in self.row and n not in self.operands)
+        return [name for name in empty if columns[name].duty == "required"]
+
+    @cached_property
+    def figured(self) -> set[str]:
+        """The columns behind the text's computed values: last week's price, in "up £3"."""
+        return {each for name in self.mentions for each in self.operands.get(name, ())}
+
+    def is_phrase(self, at: int) -> bool:
+        """Whether a word is part of a value of several words."""
+        spans = (span for name in self.covered.get(at, ()) for span in self.mentions[name])
+        return any(len(span) > 1 and at in span for span in spans)
+
     def neighbours(self, name: str) -> list[str]:
         return [each for span in self.mentions.get(name, ()) for each in self.text.beside(span)]
 
@@ -125,7 +142,8 @@ class TextReading:
         return clauses, sentences
 
     def mentions_of(self, given: Given) -> Mentions:
-        found = {name: self._find(name, given) for name in given.row.keys() - self.index.binary}
+        binary = self.index.binary
+        found = {name: self._find(name, given) for name in given.row if name not in binary}
         for name in [name for name, own in found.items() if not own]:
             found[name] = self._abridged(name, given, found)
         owners = {span: own for own in found.values() for span in own if len(span) > 1}
@@ -163,11 +181,18 @@ class TextReading:
         return self.finder.find(self.text, filter(None, given.texts[name].values()))
 
     def _find(self, name: str, given: Given) -> list[range]:
-        spans = self._spans.setdefault(given.row[name], [])
+        # Columns with one value share its places, whichever format found them.
+        spans = self._spans.setdefault(value := given.row[name], [])
         if not spans:
             spans += self.as_written(name, given)
-            for item in items_of(given.row[name]):
+            for item in items_of(value):
                 spans += self.finder.find_value(self.text, item, name in self.book.computed)
+        if isinstance(value, str) and value.isupper() and name not in self.index.slotted:
+            # The code `A` is not said by the word "a", nor `PAY` by "nothing to pay".
+            words = self.text.words
+            spans = [s for s in spans if self.text.show(s).isupper() and words[s.start].is_content]
+        if aliases := self.index.usage.aliases.get(name):
+            return [*spans, *self.text.find([aliases.get(label_of(value), "")])]
         return spans
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from attrs import evolve
 
-from nlgkit.records import Field, Record
+from nlgkit.records import Field, Record, spell
 from nlgkit_phrasebook.proofreading.index import WINDOW, Index, contexts, slot_key
 from nlgkit_phrasebook.proofreading.reading import Mentions, TextReading
 from nlgkit_phrasebook.proofreading.values import items_of
@@ -61,6 +61,9 @@ def _could_hold(name: str, other: str, reading: TextReading) -> bool:
         return not known[name] or len(known[name] & known[other]) > 1
     if kind == its or {kind, its} == {"string", "list"}:
         return True
+    # Places that recur make a category, and others a string.
+    if {kind, its} < {"string", "list", "category"} and {name, other} <= reading.index.slotted:
+        return all(spell(reading.row[each])[:1].isupper() for each in (name, other))
     return "date" not in (kind, its) and all(map(str.isdecimal, labels))
 
 

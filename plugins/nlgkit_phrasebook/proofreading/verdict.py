@@ -1,13 +1,14 @@
 """What is missing from a text, what has no backing, and what contradicts its row."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 from nlgkit.check import Verdict
 from nlgkit.records import Value, spell
-from nlgkit_phrasebook.proofreading.codes import weigh
+from nlgkit_phrasebook.proofreading.codes import Evidence, weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in
-from nlgkit_phrasebook.proofreading.figures import unbacked_numbers
-from nlgkit_phrasebook.proofreading.names import claims, misplaced, unbacked_words
+from nlgkit_phrasebook.proofreading.figures import unbacked_dates, unbacked_numbers
+from nlgkit_phrasebook.proofreading.names import claims, misplaced, other_aliases, unbacked_words
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
 from nlgkit_phrasebook.proofreading.swaps import swaps
@@ -19,25 +20,39 @@ _MEMBER_GAP = 7
 
 
 def judge(reading: TextReading) -> Verdict:
-    book, row, operands = reading.book, reading.row, reading.operands
     cues = cues_in(reading)
-    evidence = {name: weigh(name, reading, cues) for name in book.columns}
+    evidence = {name: weigh(name, reading, cues) for name in reading.book.columns}
+    missing = [name for name in lacked(reading, evidence) if not _is_spared(name, reading)]
+    unbacked, contradicted = misplaced(reading)
+    unbacked += [*unbacked_numbers(reading), *unbacked_words(reading), *claims(reading)]
+    unbacked += [*unbacked_dates(reading), *other_aliases(reading)]
+    contradicted += [each.text for each in false_words(reading)]
+    contradicted += [*false_signs(reading), *swaps(reading)]
+    for name, each in evidence.items():
+        (contradicted if name in reading.row else unbacked).extend(each.against)
+    return Verdict(*(tuple(dict.fromkeys(each)) for each in (missing, unbacked, contradicted)))
+
+
+def lacked(reading: TextReading, evidence: Mapping[str, Evidence]) -> list[str]:
+    """The required columns that a text does not say."""
+    operands = reading.operands
     # "first quarter" says `Q1`, through the value that is computed from it alone.
     said = {own[0] for name, own in operands.items() if len(own) == 1 and name in reading.mentions}
     said |= {name for name, each in evidence.items() if each.says_it}
-    missing = [
+    return [
         name
         for name in reading.engine.planner.names(reading.given.situation.required)
         if name not in (TYPE, *operands) and not (name in said and _is_complete(name, reading))
         if name in reading.mentions or not _may_be_worded(name, reading)
     ]
-    unbacked, contradicted = misplaced(reading)
-    unbacked += [*unbacked_numbers(reading), *unbacked_words(reading), *claims(reading)]
-    contradicted += [each.text for each in false_words(reading)]
-    contradicted += [*false_signs(reading), *swaps(reading)]
-    for name, each in evidence.items():
-        (contradicted if name in row else unbacked).extend(each.against)
-    return Verdict(*(tuple(dict.fromkeys(each)) for each in (missing, unbacked, contradicted)))
+
+
+def _is_spared(name: str, reading: TextReading) -> bool:
+    """Whether examples leave a column out, as this text does."""
+    usage = reading.index.usage
+    if name in reading.mentions or name in reading.engine.required:
+        return False
+    return name in usage.omitted or (name in usage.implied and name in reading.figured)
 
 
 def _is_complete(name: str, reading: TextReading) -> bool:

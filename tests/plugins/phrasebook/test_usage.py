@@ -1,6 +1,9 @@
 """The check accepts the examples' wordings, though the book keeps few of them."""
 
+import csv
+import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -77,3 +80,54 @@ def test_retraining_replaces_the_usage(written, book, examples, tmp_path):
 def test_a_damaged_line_is_named(written, book, line):
     with pytest.raises(nlgkit.InputError, match="line 9: This `usage` line is damaged"):
         written(book.rpartition("usage ")[0] + f"usage {line}")
+
+
+def test_a_spelling_tells_what_its_stem_hides():
+    rows = [
+        {"nombre": f"{name}{tail}", "sexo": sex, "kilos": 100 + 7 * n}
+        for tail in ("o", "ez", "al")
+        for n, (name, sex) in enumerate(zip(NAMES, "HMHMMHHM", strict=True))
+    ]
+    text = "Estimad{} {nombre}: hemos recibido los {kilos} kilos de su finca."
+    model = nlgkit.train([r | {"text": text.format("oa"[r["sexo"] == "M"], **r)} for r in rows])
+    row = {"nombre": "Rowan", "sexo": "M", "kilos": 55}
+    assert model.check(row, text.format("a", **row)).ok
+    assert model.check(row, text.format("o", **row)).contradicted == ("Estimado",)
+
+
+def case(name, number):
+    """A case's model, and one of its new rows with its right text."""
+    folder = Path(__file__).parent / "cases" / name
+    with (folder / "new.csv").open(encoding="utf-8", newline="") as file:
+        row = list(csv.DictReader(file))[number]
+    text = json.loads((folder / "expect.json").read_bytes())[number]["right"]
+    return nlgkit.train(folder / "train.csv", text="text"), row, text
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "cells", "word"),
+    [
+        # A code that two columns share.
+        ("fresh/set11/fund-commentary", 8, {"top_sector": ""}, "Technology"),
+        # A function word.
+        ("fresh/set14/kinderopvang-nl", 4, {"geslacht": "j"}, "Ze"),
+        # One more item of a list, and of a group.
+        ("fresh/set11/tea-nl", 17, {"smaak": "vanille"}, "melk"),
+        ("tables/orders", 11, {"item.1": ""}, "vase"),
+        # A date whose day is another date's.
+        ("fresh/set13/fundbuero-de", 0, {"funddatum": ""}, "6 April"),
+    ],
+)
+def test_words_that_only_the_unaltered_row_backs(name, number, cells, word):
+    model, row, text = case(name, number)
+    assert model.check(row, text).ok
+    verdict = model.check(row | cells, text)
+    assert word in (*verdict.unbacked, *verdict.contradicted)
+
+
+def test_what_examples_often_leave_out_is_not_missing_unless_it_is_required(tmp_path):
+    model, row, text = case("fresh/set10/volleyball-es", 1)
+    assert row["espectadores"] not in text and model.check(row, text).ok
+    model.save(tmp_path / "m.nlg")
+    strict = nlgkit.load(tmp_path / "m.nlg", options={"require": "espectadores"})
+    assert strict.check(row, text).missing == ("espectadores",)
