@@ -3,8 +3,9 @@
     python tools/measure_check.py tests/plugins/phrasebook/cases/fresh/set1[12]/*
 
 A fault is made by altering the row of a case's right text, or by cutting a sentence. Some altered
-cells are ones that the text never said, so the share caught is a little low. "In a copied value"
-counts only the faults whose cell stands in the text as it is.
+cells are ones that the text never said, so the share caught is a little low: each fault that passes
+is listed on standard error, for reading. "In a copied value" counts only the faults whose cell
+stands in the text as it is.
 """
 
 import csv
@@ -83,8 +84,10 @@ def main(cases):
             for kind, *faulty in faults(row, expected["right"], rows, draw) if passed else ():
                 is_caught = not model.check(*faulty).ok
                 labels = [f"{kind}: caught", "all faults: caught"]
-                altered = [cell for name, cell in row.items() if faulty[0][name] != cell]
-                if all(is_copied(cell, expected["right"]) for cell in altered):
+                altered = {n: (v, faulty[0][n]) for n, v in row.items() if faulty[0][n] != v}
+                if not is_caught:
+                    print(case.name, kind, altered, repr(faulty[1]), file=sys.stderr)
+                if all(is_copied(cell, expected["right"]) for cell, _ in altered.values()):
                     labels.append("in a copied value: caught")
                 for label in labels:
                     tried[label] += 1

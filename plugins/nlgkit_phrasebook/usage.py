@@ -33,7 +33,8 @@ class Usage:
     # Those that stood for no value. A number is kept with each word beside it: "15 minut".
     words: tuple[str, ...] = ()
     cues: dict[str, Cue] = field(factory=dict)
-    # For each column, the words that stood before its value ("from _") and after it ("_ km").
+    # For each column, the words that stood before its value ("from _") and after it ("_ km"),
+    # and the other columns that did ("{town} _").
     neighbours: dict[str, tuple[str, ...]] = field(factory=dict)
     # Those that stood beside nothing but the values of some columns: "Mr _".
     signposts: dict[str, tuple[str, ...]] = field(factory=dict)

@@ -16,6 +16,8 @@ _Signed: TypeAlias = tuple[str, bool]
 _RULES_OUT, _AGREES, _BOOK = 6.0, 2.5, 3.0
 # The strength that it needs where no word speaks for the value.
 _UNOPPOSED = 4.5
+# The strength that it needs against a value that is found, but only where another's stands.
+_PLAIN = 10.0
 
 
 class Evidence(NamedTuple):
@@ -26,8 +28,13 @@ class Evidence(NamedTuple):
 
 def weigh(name: str, reading: TextReading, cues: Cues) -> Evidence:
     """By the book's own wording and, where it was learned, by the examples' cues."""
-    if name in reading.mentions:
+    if reading.has_own_place(name):
         return Evidence(True)
+    if name in reading.mentions:
+        # The 3 of "locker 3" may be why a count of 3 was found, beside "your parcel".
+        own = cues.get(name, ())
+        against = (p for c, p in own if c.strength >= _PLAIN and _rules_out(c, p, name, reading))
+        return Evidence(True, [*map(reading.text.show, against)][:1])
     by_book, usage, label = _by_book(name, reading), reading.index.usage, reading.label(name)
     if not usage.words:
         return by_book
@@ -49,6 +56,8 @@ def weigh(name: str, reading: TextReading, cues: Cues) -> Evidence:
         if _pooled(cue, place, others) >= needed or (not label and name in usage.full):
             return Evidence(says_it, [reading.text.show(place)])
     # A few sentences can keep a word for one value by chance, so the book alone counts for little.
+    if name in reading.lacking and by_book.against:
+        return by_book
     if mine or says_it or label in usage.unsaid.get(name, ()) or not by_book.against:
         return Evidence(says_it)
     # In "a low price", "low" says the price and no rating.

@@ -15,7 +15,11 @@ _TELLING_DIGITS = 3
 
 
 def unbacked_numbers(reading: TextReading) -> Iterator[str]:
-    usage = reading.index.usage
+    usage, columns = reading.index.usage, reading.book.columns
+    if reading.lacks_a_part or any(columns[name].kind == "number" for name in reading.lacking):
+        # Any spare number may be the one that the row lacks, whatever else would give it.
+        yield from (word.text for word in _spare(reading, fixed=False, counted=False))
+        return
     for word in _spare(reading):
         is_telling = (
             not usage.words or sum(map(str.isdecimal, word.key.strip("0.,"))) >= _TELLING_DIGITS
@@ -42,14 +46,20 @@ def unbacked_dates(reading: TextReading) -> Iterator[str]:
             yield text.show(range(at, month + 1))
 
 
+def unbacked_months(reading: TextReading) -> Iterator[str]:
+    """A month's name that no example has, and no value of the row."""
+    words = (reading.text.words[at] for at in reading.unknown)
+    return (each.text for each in words if each.key in reading.index.months)
+
+
 def worked_out(reading: TextReading) -> set[tuple[str, str]]:
     """The pairs of columns that may have given a figure of the text."""
-    return {pair for word in _spare(reading, False) for pair in _sources(word, reading)}
+    return {pair for word in _spare(reading, fixed=False) for pair in _sources(word, reading)}
 
 
-def _spare(reading: TextReading, fixed: bool = True) -> Iterator[Word]:
+def _spare(reading: TextReading, fixed: bool = True, counted: bool = True) -> Iterator[Word]:
     """Digits that are no value, no part of one, no count of a list and no fixed wording."""
-    counts = [len(each) for each in reading.row.values() if isinstance(each, tuple)]
+    counts = [len(each) for each in reading.row.values() if counted and isinstance(each, tuple)]
     for at, word in enumerate(reading.text.words):
         if at in reading.covered or not word.key[0].isdecimal() or word.key in reading.backed:
             continue

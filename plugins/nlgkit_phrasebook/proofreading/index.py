@@ -91,7 +91,8 @@ class Index:
     def _add_neighbours(self) -> None:
         """Those that the examples have and the book lacks are taken to fit any row."""
         for name, own in self.neighbours.items():
-            for each in own:
+            # Two slots may stand in either order, as scores do, so only a word tells them apart.
+            for each in (each for each in own if "{" not in each):
                 pair = (
                     (slot_key(name), each[2:]) if each[:2] == "_ " else (each[:-2], slot_key(name))
                 )

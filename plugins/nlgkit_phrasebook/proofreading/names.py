@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from nlgkit.records import Record
 from nlgkit_phrasebook.proofreading.reading import TextReading
 
 
@@ -18,8 +17,7 @@ def unbacked_words(reading: TextReading) -> Iterator[str]:
     empty = [each for name, each in reading.book.columns.items() if name not in reading.row]
     empty = [each for each in empty if each.name not in index.operands]
     # No example shows what a text says without such a value, so any new word may be one.
-    lacks_a_fact = bool(reading.lacking) or _lacks_a_part(reading)
-    places = [index.neighbours.get(each.name, set()) for each in empty]
+    lacks_a_fact = bool(reading.lacking) or reading.lacks_a_part
     for run in _runs(sorted(unknown.difference(*spans))):
         words, beside = text.words[run.start : run.stop], text.beside(run)
         inner = (
@@ -27,31 +25,22 @@ def unbacked_words(reading: TextReading) -> Iterator[str]:
         )
         names = [each.text for each in inner if each.text.istitle() and each.text[1:]]
         sides = 1 if words[0].text.istitle() else max(1, len(beside))
-        in_place = any(len(own.intersection(beside)) >= sides for own in places)
+        in_place = any(reading.fit(each.name, run) >= sides for each in empty)
         if names and index.names_have_capitals:
             yield from names
         elif lacks_a_fact or in_place or _is_item(run, reading):
             yield text.show(run)
 
 
-def _lacks_a_part(reading: TextReading) -> bool:
-    """Whether a member of a group has an empty cell."""
-    groups = ((each, reading.row.get(each.name)) for each in reading.book.groups)
-    return any(
-        isinstance(member, Record) and member.get(stem) is None
-        for group, members in groups
-        if isinstance(members, tuple)
-        for member in members
-        for stem in group.stems
-    )
-
-
 def _is_item(run: range, reading: TextReading) -> bool:
     """Whether a conjunction joins some words to an item of a list, as one more."""
-    keys, joints = reading.text.keys, reading.engine.language.conjunctions
+    keys, language = reading.text.keys, reading.engine.language
+    before = [at for at in range(run.start) if keys[at] not in language.articles][:-3:-1]
+    after = [at for at in range(run.stop, len(keys)) if keys[at] not in language.articles][:2]
     return any(
-        isinstance(reading.row[name], tuple) and keys[joint] in joints
-        for joint, item in ((run.start - 1, run.start - 2), (run.stop, run.stop + 1))
+        isinstance(reading.row[name], tuple) and keys[side[0]] in language.conjunctions
+        for side in (before, after)
+        for item in side[1:]
         for name in reading.covered.get(item, ())
     )
 

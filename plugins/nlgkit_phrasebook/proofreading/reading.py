@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from nlgkit.records import Number, Record, Value
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.formats.dates import as_date
-from nlgkit_phrasebook.proofreading.index import Index
+from nlgkit_phrasebook.proofreading.index import Index, slot_key
 from nlgkit_phrasebook.proofreading.values import Finder, items_of
 from nlgkit_phrasebook.proofreading.words import Text, Word
 from nlgkit_phrasebook.rows import label_of
@@ -114,9 +114,26 @@ class TextReading:
         return [name for name in empty if columns[name].duty == "required"]
 
     @cached_property
+    def lacks_a_part(self) -> bool:
+        """Whether a member of a group has an empty cell."""
+        groups = ((each, self.row.get(each.name)) for each in self.book.groups)
+        return any(
+            isinstance(member, Record) and member.get(stem) is None
+            for group, members in groups
+            if isinstance(members, tuple)
+            for member in members
+            for stem in group.stems
+        )
+
+    @cached_property
     def figured(self) -> set[str]:
         """The columns behind the text's computed values: last week's price, in "up £3"."""
         return {each for name in self.mentions for each in self.operands.get(name, ())}
+
+    def has_own_place(self, name: str) -> bool:
+        """Whether a value stands anywhere that no other column's does."""
+        owners = (self.covered[span.start] for span in self.mentions.get(name, ()))
+        return any({*own} - self.operands.keys() <= {name} for own in owners)
 
     def is_phrase(self, at: int) -> bool:
         """Whether a word is part of a value of several words."""
@@ -124,7 +141,21 @@ class TextReading:
         return any(len(span) > 1 and at in span for span in spans)
 
     def neighbours(self, name: str) -> list[str]:
-        return [each for span in self.mentions.get(name, ()) for each in self.text.beside(span)]
+        spans = self.mentions.get(name, ())
+        return [each for span in spans for side in self.sides(span) for each in side]
+
+    def sides(self, span: range) -> list[set[str]]:
+        """What stands on each side of some words: a word, "from _", and any slot, "{town} _"."""
+        found = []
+        for each in self.text.beside(span):
+            at, form = (span.stop, "_ {}") if each[:2] == "_ " else (span.start - 1, "{} _")
+            found.append({each, *(form.format(slot_key(n)) for n in self.covered.get(at, ()))})
+        return found
+
+    def fit(self, name: str, span: range) -> int:
+        """On how many sides some words have what the examples have beside a column's value."""
+        known = self.index.neighbours.get(name, set())
+        return sum(not known.isdisjoint(side) for side in self.sides(span))
 
     def is_about(self, word: Word, feature: Feature) -> bool:
         """Whether a test's values are in a word's sentence, and one of them in its clause."""

@@ -15,7 +15,7 @@ from nlgkit_phrasebook.proofreading.values import items_of
 from nlgkit_phrasebook.rows import Place, label_of
 
 # A pair of neighbours that the book has counts one, or less if it has them only for other rows.
-_UNTRUE, _MARGIN = 0.5, 1.5
+_UNTRUE, _MARGIN = 0.5, 1.0
 _MOST_PAIRS = 300
 # A sentence's places: each is a word, or the slots whose value stands there.
 _Places: TypeAlias = tuple[tuple[str, ...], ...]

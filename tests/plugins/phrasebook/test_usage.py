@@ -116,6 +116,17 @@ def case(name, number):
         ("tables/orders", 11, {"item.1": ""}, "vase"),
         # A date whose day is another date's.
         ("fresh/set13/fundbuero-de", 0, {"funddatum": ""}, "6 April"),
+        # One more item, after an article.
+        ("fresh/set16/grofvuil-nl", 2, {"stuk_2": ""}, "magnetron"),
+        # A number that is also a count of scorers, and one that is also "two hours".
+        ("tables/football", 17, {"home_goals": ""}, "5"),
+        ("fresh/set9/board-games", 10, {"stock": "13"}, "2"),
+        # A new word beside the slot that this column's values stand beside.
+        ("fresh/set14/churchyard-register", 12, {"occupation": ""}, "cooper"),
+        # A count that is found only in "Fach 3".
+        ("fresh/set6/lockers-de", 5, {"pakete": "3"}, "Paket"),
+        # A month that no example has.
+        ("fresh/set2/trails-de", 12, {"saison": "03-10"}, "Juni"),
     ],
 )
 def test_words_that_only_the_unaltered_row_backs(name, number, cells, word):
