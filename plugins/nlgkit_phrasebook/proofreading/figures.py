@@ -1,7 +1,7 @@
 """Numbers that are no value of the row: fixed wording, worked-out figures, or unbacked."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 from nlgkit.records import Number
 from nlgkit_phrasebook.formats.dates import as_date
@@ -28,9 +28,28 @@ def unbacked_numbers(reading: TextReading) -> Iterator[str]:
             yield word.text
 
 
+def misplaced_numbers(reading: TextReading) -> Iterator[str]:
+    """Those that have, on every side, the neighbours of a column with no mention of its own.
+
+    Another value may back one by chance, as a disk of 2 TB backs "only 2 left".
+    """
+    numeric = (name for name, each in reading.book.columns.items() if each.kind == "number")
+    names = [n for n in numeric if n not in reading.operands and not reading.has_own_place(n)]
+    for name, at in product(names, reading.text.numerals):
+        span, owners = range(at, at + 1), reading.covered.get(at, ())
+        fit = reading.fit(name, span)
+        if not fit or fit < len(reading.sides(span)) or reading.is_phrase(at):
+            continue
+        # Where the value is not found, a free number may be it in another unit.
+        is_other = owners or name not in reading.row or (fit == 2 and name in reading.mentions)
+        if is_other and all(reading.fit(each, span) < fit for each in owners):
+            yield reading.text.show(span)
+
+
 def unbacked_dates(reading: TextReading) -> Iterator[str]:
-    """A day and a month that are no date of the row, though the day equals some other value."""
+    """A month, or a day of one, that the row lacks, though the day equals some other value."""
     text, row = reading.text, reading.row
+    yield from (text.words[n].text for n in reading.unknown if text.keys[n] in reading.index.months)
     if not any(each.kind == "date" for each in reading.book.columns.values()):
         return
     for at in text.numerals:
@@ -44,12 +63,6 @@ def unbacked_dates(reading: TextReading) -> Iterator[str]:
         is_free = is_month and month not in reading.covered
         if is_free and (not between or text.words[month].clause == text.words[at].clause):
             yield text.show(range(at, month + 1))
-
-
-def unbacked_months(reading: TextReading) -> Iterator[str]:
-    """A month's name that no example has, and no value of the row."""
-    words = (reading.text.words[at] for at in reading.unknown)
-    return (each.text for each in words if each.key in reading.index.months)
 
 
 def worked_out(reading: TextReading) -> set[tuple[str, str]]:

@@ -7,7 +7,11 @@ from nlgkit.check import Verdict
 from nlgkit.records import Value, spell
 from nlgkit_phrasebook.proofreading.codes import Evidence, weigh
 from nlgkit_phrasebook.proofreading.cues import cues_in
-from nlgkit_phrasebook.proofreading.figures import unbacked_dates, unbacked_months, unbacked_numbers
+from nlgkit_phrasebook.proofreading.figures import (
+    misplaced_numbers,
+    unbacked_dates,
+    unbacked_numbers,
+)
 from nlgkit_phrasebook.proofreading.names import claims, misplaced, other_aliases, unbacked_words
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.relations import false_signs, false_words
@@ -25,12 +29,7 @@ def judge(reading: TextReading) -> Verdict:
     missing = [name for name in lacked(reading, evidence) if not _is_spared(name, reading)]
     unbacked, contradicted = misplaced(reading)
     unbacked += [*unbacked_numbers(reading), *unbacked_words(reading), *claims(reading)]
-    unbacked += [
-        *unbacked_dates(reading),
-        *other_aliases(reading),
-        *misfilled(reading),
-        *unbacked_months(reading),
-    ]
+    unbacked += [*unbacked_dates(reading), *misplaced_numbers(reading), *other_aliases(reading)]
     contradicted += [each.text for each in false_words(reading)]
     contradicted += [*false_signs(reading), *swaps(reading)]
     for name, each in evidence.items():

@@ -62,8 +62,12 @@ def test_so_does_a_real_one(case):
     assert (result.kept, result.left_out) == (0, 0)
     again = model.with_book("\n".join(result.lines))
     inputs = [each.records for each in rows.examples]
-    texts = [map(str, each.generate_many(inputs, return_errors=True)) for each in (model, again)]
-    assert list(texts[0]) == list(texts[1])
+    # A refusal names a book's line by its number, and a model's by its words.
+    texts = [
+        [x if isinstance(x, str) else None for x in each.generate_many(inputs, return_errors=True)]
+        for each in (model, again)
+    ]
+    assert texts[0] == texts[1]
 
 
 def test_a_deleted_wording_stays_out_of_every_later_merge():
