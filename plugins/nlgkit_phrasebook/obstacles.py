@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
-from nlgkit_phrasebook.conditions import EMPTY, UNKNOWN, Condition, Feature
+from nlgkit_phrasebook.conditions import EMPTY, GIVEN, UNKNOWN, Condition, Feature
 from nlgkit_phrasebook.explaining import Explainer
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.quoting import show_list, show_name
@@ -56,7 +56,7 @@ class Obstacles:
         """What the book lacks for the columns that a text leaves out or, with none, to open one."""
         for name in unsaid or [""]:
             nearest = self._nearest(self._phrases(name), name)
-            found = list(dict.fromkeys(each.found for each in nearest or ()))
+            found = _situation(nearest or ())
             need = f"says {self.words.name(name)}" if name else "opens a text"
             if found:
                 yield f"No sentence {need} where {' and '.join(found)}"
@@ -82,7 +82,7 @@ class Obstacles:
                 index = [each.phrase for each in self._book.templates].index(phrase)
                 which = f"line {lines[index]}"
             needed = self.needed(nearest)[:_LONGEST]
-            found = " and ".join(dict.fromkeys(each.found for each in nearest))[:_LONGEST]
+            found = " and ".join(_situation(nearest))[:_LONGEST]
             cure = f"Add examples where {found}, or write {line} for such rows in the book."
             cure = next((each.cure for each in nearest if each.cure), cure)
             return f"{cause}. The nearest, {which}, needs {needed}. {cure}"
@@ -144,8 +144,13 @@ class Obstacles:
         return Obstacle(needed, found, condition.feature.names, unworded, cure)
 
     def _empty(self, name: str) -> Obstacle:
-        found = self.words.condition(Condition(Feature("given", name), frozenset([EMPTY])))
-        return Obstacle(f"a value for {self.words.name(name)}", found)
+        given, found = (
+            self.words.condition(Condition(Feature("given", name), frozenset([each])))
+            for each in (GIVEN, EMPTY)
+        )
+        # A learned flag is told as the test that sets it.
+        is_flag = (shown := self.words.name(name)).startswith("has(")
+        return Obstacle(given if is_flag else f"a value for {shown}", found)
 
     def _unformatted(self, slot: Slot) -> Obstacle:
         shown, name = show_phrase(Phrase((slot,)), {}), slot.name
@@ -153,6 +158,13 @@ class Obstacles:
         found = self.words.fact(name) if is_coded else f"{shown} has no format for it"
         needed = f"a format of {shown} that can write {self.words.cell(name)}"
         return Obstacle(needed, found, unworded=name)
+
+
+def _situation(obstacles: Iterable[Obstacle]) -> list[str]:
+    """What the row has. Beside `a = "x"`, there is no need for `a != "y"`."""
+    found = dict.fromkeys(each.found for each in obstacles)
+    known = tuple(each.partition(" = ")[0] + ' != "' for each in found if ' = "' in each)
+    return [each for each in found if not each.startswith(known)]
 
 
 def _opening(phrase: Phrase) -> str:

@@ -222,6 +222,10 @@ class PhraseReader:
                 preferences.append(self._condition(body))
             elif word == "penalty":
                 penalty = _penalty(body)
+            elif closer and word in ("first", "later", "always", "after", "cost"):
+                raise InputError(
+                    f"`[{word}]` cannot stand here, inside a choice. Close that with `{closer}`."
+                )
             elif word:
                 self._clause(word, body, conditions, says)
             elif lexeme[0] == " ":

@@ -32,7 +32,9 @@ def test_an_exported_book_writes_its_models_texts(cli, case):
     for options in ([], ["--vary", "--variants", 3]):
         runs = [cli("generate", each, case / "new.csv", *options) for each in ("m.nlg", "book.txt")]
         assert runs[0].stdout.strip() and runs[0].stdout == runs[1].stdout
-    assert cli("phrases", "export", "book.txt").stdout == Path("book.txt").read_text("utf-8")
+    book = Path("book.txt").read_text("utf-8")
+    assert cli("phrases", "export", "book.txt").stdout == book
+    assert len(book.splitlines()) <= 120
 
 
 def test_a_book_keeps_the_options_and_the_selector(written):

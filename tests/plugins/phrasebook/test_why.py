@@ -142,3 +142,19 @@ def test_generate_many_can_go_on_past_a_refusal(written):
     assert text == model.generate(ROW)
     with pytest.raises(nlgkit.CannotSayError, match=r"^Row 1: "):
         model.generate_many(rows)
+
+
+def test_a_learned_flag_does_not_repeat_the_test_of_its_column(written):
+    model = written(
+        'language en\nlet "note: on" = has(state, "on")\ncolumn "note: on": optional category\n'
+        "column cause: required\ncolumn state: optional\n"
+        '+ It is late after {cause}. [says "note: on"] [if state = on]\n'
+    )
+    why = model.why({"cause": "snow", "state": "off"})
+    assert [*why.needs] == ['No sentence opens a text where state = "off"']
+    assert "has(" not in str(why.passed)
+
+
+def test_a_clause_in_an_open_choice_points_to_the_choice(written):
+    with pytest.raises(nlgkit.InputError, match=r"inside a choice. Close that with `\)\)`"):
+        written("column a: required\n+ {a} ((won|lost. [first]\n")
