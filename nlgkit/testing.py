@@ -167,8 +167,13 @@ def _check_phrase(language: Language, text: str) -> None:
             _require(isinstance(language.unjoin(f"{text} {other}", [text, other]), str))
     with _promise("any phrase gets a `NounClass`, and an article and a plural or None"):
         _require(language.noun_class(text) in get_args(NounClass), f"See {text!r}.")
-        for answer in (language.article(text), language.plural(text)):
+        for answer in (language.article(text), language.plural(text), language.singular(text)):
             _require(isinstance(answer, str | None), f"See {text!r}.")
+    with _promise("`inflect` keeps a word for its own class, or gives None"):
+        for own in language.noun_classes:
+            for tag in ("determiner", "adjective", "pronoun", "verb"):
+                form = language.inflect([text], [tag], 0, own, own)
+                _require(form in (None, text.lower().replace("’", "'")), f"See {text!r}.")
 
 
 def _check_words(language: Language, words: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -38,6 +38,8 @@ class Language:
     articles: frozenset[str] = frozenset()
     # With their contractions: "in", "im".
     prepositions: frozenset[str] = frozenset()
+    # Those among them that the noun chooses: "im Park", "am Markt", "de la bière".
+    lexical_prepositions: frozenset[str] = frozenset()
     # Those that join a clause to a complete one: "and", "but", "while".
     conjunctions: frozenset[str] = frozenset()
     # Third-person subjects: "it", "they".
@@ -53,15 +55,24 @@ class Language:
     amounts: frozenset[str] = frozenset()
     # Words whose form depends on the class of a noun: "eine", "im", "elle", "these".
     agreeing: frozenset[str] = frozenset()
+    # The classes that `noun_class` gives and `inflect` takes.
+    noun_classes: tuple[NounClass, ...] = ()
+    # Verbs after which an adjective or a participle agrees with the subject: "est", "été".
+    copulas: frozenset[str] = frozenset()
+    # Pronouns that stand before a verb and are not its subject: "se", "lui".
+    clitics: frozenset[str] = frozenset()
     # Words that tell a person's sex and nothing else: "she", "his", "Herr".
     gendered: frozenset[str] = frozenset()
     # What can replace "his" and "her" where no column tells the sex.
     neutral_possessive = ""
     # Words whose full stop ends no sentence: "approx".
     abbreviations: frozenset[str] = frozenset()
-    # Whether adjectives stand before their noun, and whether nouns have genders.
+    # Whether adjectives stand before their noun, and whether nouns have genders and cases.
     adjectives_first = False
     has_genders = False
+    has_cases = False
+    # Whether other languages borrow its words. It is then the likeliest of two that fit a text.
+    is_borrowed_from = False
 
     def __init__(self, code: str = "und") -> None:
         self.code = code
@@ -95,6 +106,19 @@ class Language:
         """What a verb, pronoun or adjective shows of its noun: "are" is plural, and "rose" ""."""
         return ""
 
+    def inflect(
+        self, words: Sequence[str], tags: Sequence[Tag], at: int, old: NounClass, new: NounClass
+    ) -> str | None:
+        """A sentence's word, in lower case, once the noun that it agrees with has another class.
+
+        "Prêt" gives "prêtes" for a feminine plural. None in doubt, or if it is no form for `old`.
+        """
+        return None
+
+    def adjective_forms(self, adjective: str) -> Mapping[str, str]:
+        """The forms of an adjective that a cell holds, by name: "blau" has "blauer" for "er"."""
+        return {}
+
     def noun_class(self, phrase: str) -> NounClass:
         """The class of a noun phrase's head, or "" in doubt."""
         return ""
@@ -106,6 +130,12 @@ class Language:
     def plural(self, phrase: str) -> str | None:
         """A noun phrase's plural, or None in doubt."""
         return None
+
+    def singular(self, noun: str) -> str | None:
+        """The singular of a noun in the plural, or None in doubt."""
+        stems = {noun[:-cut] for cut in (1, 2, 3)}
+        found = [each for each in stems if each and self.plural(each) == noun]
+        return found[0] if len(found) == 1 else None
 
     def tag(self, words: Sequence[str], known: Sequence[Tag]) -> list[Tag]:
         """The part of speech of each token of one sentence, or "" in doubt.

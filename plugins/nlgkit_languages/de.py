@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from nlgkit import NounClass, Tag
-from nlgkit_languages import inflection
+from nlgkit_languages import concord, inflection
 from nlgkit_languages.declension import NUMERALS, Declension
 from nlgkit_languages.edges import last_word, one_article, whole_occurrences, words
 from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.paradigms import Paradigm, VerbNumbers
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging
 from nlgkit_languages.vocabulary import Vocabulary
@@ -36,6 +37,11 @@ _INDEFINITE = {"masculine": "ein ", "neuter": "ein ", "feminine": "eine "}
 _LAST_VOWEL = re.compile(r"(au|[aou])(?=[^aeiou]*$)")
 _ADJECTIVE_SUFFIX = re.compile(r"...(?:isch|lich)e[mnrs]?$")
 _IS_VERBAL = re.compile(r"(?<!ig|ch|nd)(?<![lrvt])en$|ieren$")
+_THIRD_PERSONS = """
+    ist:sind hat:haben wird:werden kann:können muss:müssen darf:dürfen will:wollen gibt:geben
+    hält:halten enthält:enthalten erhält:erhalten fährt:fahren fällt:fallen entfällt:entfallen
+    läuft:laufen trägt:tragen beträgt:betragen lädt:laden liest:lesen nimmt:nehmen gilt:gelten
+    misst:messen sieht:sehen trifft:treffen -t:en -et:en -ert:ern -elt:eln -te:ten -de:den -:en"""
 _ADJECTIVE_ENDING = re.compile(r"e[rs]?$")
 
 
@@ -66,14 +72,18 @@ _DECLENSION = Declension(_LEXICON, _is_adjective)
 
 class German(Tagging):
     vocabulary = _VOCABULARY
+    verb_numbers = VerbNumbers(vocabulary, _THIRD_PERSONS)
+    noun_classes = concord.CLASSES
     capitalised = "noun"
     adjectives_first = True
     has_genders = True
+    has_cases = True
     articles = _ARTICLES
     prepositions = _CONTRACTIONS | words("""
         ab an auf aus außer außerhalb bei binnen bis durch entlang für gegen gegenüber gemäß hinter
         in inklusive innerhalb je laut mit nach neben nebst per pro samt seit statt trotz über um
         unter von vor wegen zu zwischen zuzüglich""")
+    lexical_prepositions = words("am an ans auf im in ins")
     conjunctions = words("und aber oder denn doch sondern sowie während wobei obwohl")
     pronouns = words("er sie es")
     negations = _NO | words("nicht nichts nie niemals niemand nein ohne weder")
@@ -134,6 +144,24 @@ class German(Tagging):
         if tag == "verb":
             return "plural" if word.endswith(("n", "sind")) and word != "kann" else "singular"
         return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
+
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> list[Paradigm]:
+        if tags[at] == "relative":
+            return concord.of_relative(words, tags, at)
+        if tags[at] == "pronoun":
+            return concord.of_pronoun(words, tags, at)
+        return concord.of_phrase(words, tags, at) if tags[at] in ("determiner", "adjective") else []
+
+    def adjective_forms(self, adjective: str) -> Mapping[str, str]:
+        last = adjective.replace("-", " ").rpartition(" ")[2]
+        listed = _VOCABULARY.listed(last)
+        is_other = listed and listed.keys().isdisjoint(["adjective", "participle"])
+        is_adjective = last.isalpha() and last.islower() and not is_other
+        return concord.declined(adjective) if is_adjective else {}
+
+    def singular(self, noun: str) -> str | None:
+        # A dative adds an n: "mit 3 Gängen".
+        return super().singular(noun) or (super().singular(noun[:-1]) if noun[-1:] == "n" else None)
 
     def noun_class(self, phrase: str) -> NounClass:
         found, noun = self._parsed(phrase)

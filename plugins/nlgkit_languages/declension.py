@@ -14,10 +14,10 @@ from nlgkit_languages.phrases import Word, is_count
 _FRAMES = ("mit ", "für ", "dem ", "den ", "der ", "die ", "das ", "des ", "mit 2 ")
 NUMERALS = words("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig")
 
-_DATIVE = words("aus außer bei gegenüber mit nach nebst samt seit von zu")
+DATIVE = words("aus außer bei gegenüber mit nach nebst samt seit von zu")
 # These take either case, but a noun with no article after them is a dative.
 _OF_PLACE = words("hinter in neben unter vor zwischen")
-_ACCUSATIVE = words("durch für gegen ohne um")
+ACCUSATIVE = words("durch für gegen ohne um")
 _JOINTS = words("und oder sowie")
 _DEGREES = words("besonders extra frisch ganz komplett leicht neu sehr teilweise voll")
 _UNITS = words("meter kilometer zentimeter millimeter liter hektar quadratmeter")
@@ -33,7 +33,7 @@ _ENDINGS |= {"der": "er", "zur": "er", "die": "e", "den": "en", "des": "es"}
 _ENDINGS |= {"dieses": "as", "jedes": "as"}
 _ENDINGS |= dict.fromkeys(words("dem am beim im vom zum"), "em")
 _ENDINGS |= dict.fromkeys(words("das ans aufs fürs ins ums"), "as")
-_GOVERNORS = _DATIVE | _OF_PLACE | _ACCUSATIVE | _ENDINGS.keys()
+_GOVERNORS = DATIVE | _OF_PLACE | ACCUSATIVE | _ENDINGS.keys()
 
 _TOKEN = re.compile(r"<[^<>]*>|[*_]+|(\d+(?:[.,]\d+)*(?![\w-])|[^\W_][\w-]*|\S|\n)")
 _ADJECTIVE = re.compile(r"([\w-]{3,}?)(e[mnrs]?)")
@@ -129,7 +129,7 @@ class Declension:
             stem, old = _split(word)
             if ending and old in ("e", "er", "es") and old != ending:
                 changes.append((word, stem + ending))
-        is_dative = before == "en" or (before is None and governor in _DATIVE | _OF_PLACE)
+        is_dative = before == "en" or (before is None and governor in DATIVE | _OF_PLACE)
         if len(nouns) == 1:
             changes += _of_noun(nouns[0], noun, gender, before, is_dative)
         # "Mit Akku und erhalten Getränke" has a verb there.
@@ -172,9 +172,9 @@ def _split(adjective: Word) -> tuple[str, str]:
 
 def _strong(preposition: str, gender: str) -> str:
     """The ending that shows the case after a preposition, or "" for the nominative's."""
-    if preposition in _ACCUSATIVE:
+    if preposition in ACCUSATIVE:
         return "en" * (gender == "masculine")
-    if preposition in _DATIVE | _OF_PLACE:
+    if preposition in DATIVE | _OF_PLACE:
         return {"masculine": "em", "neuter": "em", "feminine": "er", "plural": "en"}.get(gender, "")
     return ""
 

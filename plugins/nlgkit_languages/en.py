@@ -21,6 +21,7 @@ from nlgkit_languages.edges import (
     words,
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.paradigms import VerbNumbers
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging
 from nlgkit_languages.vocabulary import Vocabulary
@@ -67,6 +68,7 @@ _HAS_TITLE = re.compile(_TITLE)
 _TITLED_SUBJECT = re.compile(rf"(?:^|[.!?:] |\n){_PEOPLE} ?$")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _SINGULAR_VERBS = {many: one for one, many in _PLURAL_VERBS.items()}
+_PLURAL_ENDINGS = {"ies": "y", "sses": "ss", "xes": "x", "ches": "ch", "shes": "sh", "s": ""}
 _PRONOUNS: dict[str, NounClass] = {"it": "singular", "they": "plural"}
 
 
@@ -113,7 +115,10 @@ def _is_spelt(word: str) -> bool:
 
 class English(Tagging):
     vocabulary = Vocabulary("en", inflection.english, _LEXICON)
+    verb_numbers = VerbNumbers(vocabulary, "is:are was:were has:have does:do -s: -es: -ies:y")
+    noun_classes = ("singular", "plural")
     adjectives_first = True
+    is_borrowed_from = True
     articles = _ARTICLES
     prepositions = words("""
         aboard about above across after against along alongside amid amidst among amongst around
@@ -177,13 +182,14 @@ class English(Tagging):
         shown = self.agreement(verb, "verb")
         if not shown or (shown == "plural") == bool(people["couple"]) or right == verb:
             return right
-        if shown == "plural":
-            return right.replace(
-                verb, _SINGULAR_VERBS.get(verb) or inflection.english_plural(verb), 1
-            )
-        stems = (verb[:-1], verb[:-2], verb[:-3] + "y")
-        plain = next((each for each in stems if self.agreement(each, "verb") == "plural"), verb)
-        return right.replace(verb, _PLURAL_VERBS.get(verb, plain), 1)
+        return right.replace(verb, self.verb_numbers.other(verb, shown == "plural") or verb, 1)
+
+    def singular(self, noun: str) -> str | None:
+        if listed := super().singular(noun):
+            return listed
+        ending = next((each for each in _PLURAL_ENDINGS if noun.endswith(each)), "")
+        is_plural = ending and self.noun_class(noun) == "plural"
+        return noun.removesuffix(ending) + _PLURAL_ENDINGS[ending] if is_plural else None
 
     def agreement(self, word: str, tag: Tag) -> NounClass:
         if tag != "verb":

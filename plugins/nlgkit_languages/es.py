@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
@@ -18,7 +18,8 @@ from nlgkit_languages.edges import (
     words,
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
-from nlgkit_languages.romance import Romance
+from nlgkit_languages.paradigms import Paradigm, VerbNumbers, table
+from nlgkit_languages.romance import CLASSES, Romance
 from nlgkit_languages.vocabulary import Vocabulary
 
 _CONTRACTED = {"a": "al", "de": "del"}
@@ -60,6 +61,18 @@ _VERB_AND_OBJECT = re.compile(
     "(?:abre|corta|cubre|cuenta|escurre|guarda|lava|limpia|mata|para|pela|pinta|porta|posa|quita"
     "|reposa|rompe|saca|salva|sujeta)[^aeious].{2,}s"
 )
+_FORMS = table(CLASSES, """
+    el la los las, un una unos unas, este esta estos estas, ese esa esos esas,
+    nuestro nuestra nuestros nuestras, vuestro vuestra vuestros vuestras, mi mi mis mis,
+    tu tu tus tus, su su sus sus, todo toda todos todas, buen buena buenos buenas,
+    gran gran grandes grandes, primer primera primeros primeras, tercer tercera - -,
+    joven joven jóvenes jóvenes""")  # fmt: skip
+_OBJECTS = table(CLASSES, "lo la los las")
+_THIRD_PERSONS = """
+    es:son fue:fueron dio:dieron hizo:hicieron tuvo:tuvieron estuvo:estuvieron pudo:pudieron
+    -a:an -e:en -á:án -é:én -ó:aron -ió:ieron -yó:yeron"""
+# Adjectives in a or r that have no gender.
+_COMMON_GENDER = re.compile(r"(?:[^l]ista|.lista|ícola|ior|mejor|peor|mayor|menor|belga|extra)$")
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
 
 
@@ -79,7 +92,14 @@ _LEXICON = Lexicon("es", _plural)
 
 class Spanish(Romance):
     vocabulary = Vocabulary("es", inflection.spanish, _LEXICON)
+    verb_numbers = VerbNumbers(vocabulary, _THIRD_PERSONS)
+    listed_forms = _FORMS
     has_genders = True
+    copulas = words("""
+        ser sido eres es son era eran fue fueron será serán estar estado estás está están estaba
+        estaban estará estarán queda quedas quedan quedó quedará quedarán resulta resultan sigue
+        siguen""")
+    clitics = words("se me te le les lo la los las nos os")
     articles = words("el la los las lo un una unos unas")
     prepositions = words("""
         a al ante bajo con contra de del desde durante en entre hacia hasta mediante para por
@@ -183,6 +203,26 @@ class Spanish(Romance):
 
     def regular_plural(self, word: str) -> str | None:
         return {"gran": "grandes", "buen": "buenos"}.get(word) or _plural(word)
+
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> Sequence[Paradigm]:
+        if tags[at] == "pronoun":
+            return _OBJECTS.get(words[at].lower(), [])
+        return super().paradigms(words, tags, at)
+
+    def regular_forms(self, adjective: str) -> list[str | None]:
+        stems = (adjective[:-3] + "z", adjective[:-2], adjective[:-1])
+        ones = [each for each in stems if _plural(each) == adjective]
+        one = next(filter(self.is_adjective, ones), ones[-1]) if ones else adjective
+        if _COMMON_GENDER.search(one) or not one.endswith(("o", "a", "or", "és", "án", "ón", "ol")):
+            return [one, one, _plural(one), _plural(one)]
+        if one.endswith(("o", "a")):
+            stem = one[:-1]
+            # "Acogedora", "francesa", "española"
+            others = (stem, re.sub("es$", "és", stem), re.sub("an$", "án", stem))
+            is_short = one[-1] == "a" and not self.is_adjective(stem + "o")
+            one = next(filter(self.is_adjective, others if is_short else ()), stem + "o")
+        feminine = (one[:-2] + one[-2:].translate(_UNACCENTED)).removesuffix("o") + "a"
+        return [one, feminine, _plural(one), feminine + "s"]
 
     def noun(self, word: str) -> Noun:
         noun = super().noun(word)

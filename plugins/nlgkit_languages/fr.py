@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from nlgkit import NounClass, Tag
@@ -19,7 +19,8 @@ from nlgkit_languages.edges import (
     words,
 )
 from nlgkit_languages.lexicon import Lexicon, Noun
-from nlgkit_languages.romance import Romance
+from nlgkit_languages.paradigms import Paradigm, VerbNumbers, table
+from nlgkit_languages.romance import CLASSES, Romance
 from nlgkit_languages.vocabulary import Vocabulary
 
 _ELIDED = {
@@ -45,8 +46,9 @@ _BEFORE_FEMININE = re.compile(
 _PRONOUNS: dict[str, NounClass] = {
     "il": "masculine", "elle": "feminine", "ils": "masculine plural", "elles": "feminine plural",
 }  # fmt: skip
+_OF_NOUNS = words("il elle ils elles le la les l'")
 _FEMININE_ADJECTIVE = re.compile(r"(?:[éiu]|[ai]t|[ae]nt|[oaié]s|eus|iv|èr|[eo]nn|ell|ain|al|nd)e$")
-_D = words("d'")
+_D, _DE = words("d'"), words("de")
 _OWN_ARTICLE = re.compile(r"(les? |la |l['’])(?=\S)", re.IGNORECASE)
 _PARTITIVE = re.compile(r"des |du |de la |de l['’]")
 _VOWEL = re.compile(r"(?!onz|oui\b|ouistiti)[aeiouàâäéèêëîïôöùûüœæ]|y(?:[^aeiouéè]|eu|onne)")
@@ -69,6 +71,33 @@ _INDEFINITE_OF = {
     "masculine": "un ", "masculine mass": "du ", "masculine plural": "des ",
     "feminine": "une ", "feminine mass": "de la ", "feminine plural": "des ",
 }  # fmt: skip
+_FORMS = table(CLASSES, """
+    le la les les, l' l' - -, un une des des, ce cette ces ces, cet - - -, mon ma mes mes,
+    ton ta tes tes, son sa ses ses, notre notre nos nos, votre votre vos vos, leur leur leurs leurs,
+    il elle ils elles, celui celle ceux celles, tout toute tous toutes, quel quelle quels quelles,
+    bas basse bas basses, beau belle beaux belles, blanc blanche blancs blanches,
+    complet complète complets complètes, discret discrète discrets discrètes,
+    doux douce doux douces, épais épaisse épais épaisses, faux fausse faux fausses,
+    favori favorite favoris favorites, fou folle fous folles, frais fraîche frais fraîches,
+    gentil gentille gentils gentilles, gras grasse gras grasses, grec grecque grecs grecques,
+    gros grosse gros grosses, long longue longs longues, mou molle mous molles,
+    neuf neuve neufs neuves, nouveau nouvelle nouveaux nouvelles, nul nulle nuls nulles,
+    public publique publics publiques, roux rousse roux rousses, sec sèche secs sèches,
+    vieux vieille vieux vieilles, bref brève brefs brèves, dû due dus dues""")  # fmt: skip
+_THIRD_PERSONS = """
+    est:sont a:ont va:vont fait:font fut:furent soit:soient ait:aient sait:savent -e:ent -ra:ront
+    -ait:aient -ient:iennent -it:issent -it:isent -it:ivent -d:dent -end:ennent -t:tent -rt:rvent
+    -eut:euvent -eut:eulent -aît:aissent -int:ignent -aut:alent"""
+# After "il" these need no noun: "il reste 5 €", "il y a".
+_IMPERSONAL = re.compile(
+    r"""(?:(?:ne|n'|nous|vous|me|te|lui|leur|en)\ )*
+        (?: y\ (?:a|au|av|en) | fau | fall | rest | suffi | manqu | s'\ agi | fait | fera | pleu
+          | convient | vaut | (?:est|sera)\ (?:\w+\ ){1,2}(?:de|d'|que|qu')\ )""",
+    re.VERBOSE,
+)
+_RANKS = re.compile(
+    r"(?:\bl['’]|\bla |\bnotre |\bvotre )([^.,;:]+?) (?:est|reste|finit|termine) $", re.I
+)
 
 
 def elides(phrase: str) -> bool:
@@ -97,12 +126,20 @@ _VERBS = tuple(
 
 class French(Romance):
     vocabulary = Vocabulary("fr", inflection.french, _LEXICON)
+    verb_numbers = VerbNumbers(vocabulary, _THIRD_PERSONS)
+    listed_forms = _FORMS
     has_genders = True
+    copulas = words("""
+        être été étant suis es est sommes êtes sont était étaient sera serez seront serait seraient
+        soit soient fut furent reste restent restera resteront semble semblent devient
+        deviennent""")
+    clitics = words("se s' me m' te t' le la les l' lui leur y en")
     articles = words("le la les l' un une des du")
     prepositions = words("""
         à au aux après auprès autour avant avec chez contre d' dans de depuis derrière des dès
         devant du durant en entre envers hors jusque jusqu' lors malgré outre par parmi pendant
         pour près sauf selon sous sur vers via""")
+    lexical_prepositions = words("à dans de en sur")
     conjunctions = words("et mais ou car donc or puis tandis")
     pronouns = words("il elle ils elles")
     negations = words("ne n' pas non ni sans jamais aucun aucune rien nul nulle guère")
@@ -116,7 +153,7 @@ class French(Romance):
         je j' me m' moi tu te t' toi nous vous on se s' soi lui eux y mon ma mes ton ta tes son
         sa ses notre nos votre vos leur leurs ce c' cet cette ces ceci cela ça celui celle ceux
         celles ci voici voilà qui que qu' quoi dont où lequel laquelle lesquels lesquelles
-        auquel duquel quand lorsque lorsqu' si comme""")
+        auquel auxquels auxquelles duquel desquels desquelles quand lorsque lorsqu' si comme""")
     demonstratives = words("ce c' ceci cela ça")
     amounts = words("""
         demain hier
@@ -144,7 +181,7 @@ class French(Romance):
         super().__init__(code)
 
     def join(self, left: str, right: str) -> tuple[str, str]:
-        if right.startswith("1er") and _BEFORE_FEMININE.search(left[-60:]):
+        if right.startswith("1er") and self._awaits_feminine(left[-60:]):
             return left, "1re" + right[3:]
         if right.startswith("en ") and (place := _PLACE.search(left)):
             return left[: place.start()], right  # "À" and "en ligne" give "en ligne".
@@ -156,6 +193,8 @@ class French(Romance):
         if not phrase[:1].isalnum():
             return left, right
         word = plain(edge.word)
+        if word == "des" and (before := last_word(edge.before, _DE)):
+            return self.join("".join(before), right)  # "Près de des" gives "près de".
         if word in _INDEFINITE:
             # "de une " is left by `unjoin`, so that the article can change.
             return self.join(edge.before, edge.word)[0] + edge.word + edge.gap, right
@@ -172,6 +211,37 @@ class French(Romance):
         elif word in _ELIDED:
             left = edge.replaced(_ELIDED[word].replace("'", apostrophe))
         return _contracted(left), right
+
+    def _awaits_feminine(self, left: str) -> bool:
+        """True of "la ", and of "l'équipe est "."""
+        subject = _RANKS.search(left)
+        if subject:
+            return self.noun_class(subject[1]) == "feminine"
+        return bool(_BEFORE_FEMININE.search(left))
+
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> Sequence[Paradigm]:
+        word, rest = plain(words[at]), plain(" ".join(words[at + 1 : at + 7]))
+        is_impersonal = word == "il" and _IMPERSONAL.match(rest)
+        if is_impersonal or (tags[at] == "pronoun" and word not in _OF_NOUNS):
+            return []
+        return super().paradigms(words, tags, at)
+
+    def singular(self, noun: str) -> str | None:
+        # An unlisted noun in "aux" may come from "al", "ail" or "au".
+        found = super().singular(noun)
+        is_doubted = re.search("[^e]aux$", noun) and not _LEXICON.find(noun.lower()).listed
+        return None if is_doubted else found
+
+    def regular_forms(self, adjective: str) -> list[str]:
+        one = re.sub("aux$", "al", adjective).removesuffix("s")
+        endings = [("", ""), ("", "e"), *inflection.FRENCH_FEMININE.items()]
+        bases = {adjective, *(one.removesuffix(new) + old for old, new in endings)}
+        # "Verte" is listed too, so the shortest is the masculine.
+        for base in sorted(bases, key=lambda each: (len(each), each)):
+            forms = inflection.french_adjective(base)
+            if adjective in forms and (self.is_adjective(base) or base.endswith("é")):
+                return forms
+        return []
 
     def unjoin(self, text: str, values: Iterable[str]) -> str:
         values = tuple(values)

@@ -153,23 +153,28 @@ def _dutch_closed(root: str) -> list[str]:
     return [_OPEN_SYLLABLE.sub(r"\1\1\2", root), *([root] if unstressed else [])]
 
 
-_FRENCH_FEMININE = {
+FRENCH_FEMININE = {
     "eux": "euse", "if": "ive", "er": "ère", "el": "elle", "en": "enne", "on": "onne",
     "et": "ette", "al": "ale", "e": "e",
 }  # fmt: skip
 
 
+def french_adjective(word: str) -> list[str]:
+    """Its masculine and its feminine, and then their plurals."""
+    plural = re.sub("a[lu]$", "aux", word)
+    plural += "" if plural.endswith(("s", "x")) else "s"
+    end = next((end for end in FRENCH_FEMININE if word.endswith(end)), "")
+    feminine = word.removesuffix(end) + FRENCH_FEMININE.get(end, "e")
+    return [word, feminine, plural, feminine + "s"]
+
+
 def french(kind: str, lemma: Lemma) -> Forms:
     """A verb's parts: third person, stems before -ons and -ent, future stem, participle."""
     word = lemma.word
-    plural = re.sub("a[lu]$", "aux", word)
-    plural += "" if plural.endswith(("s", "x")) else "s"
     if kind == "noun":
-        return {"noun": [word], "nouns": [plural]}
+        return {"noun": [word], "nouns": [french_adjective(word)[2]]}
     if kind == "adjective":
-        end = next((end for end in _FRENCH_FEMININE if word.endswith(end)), "")
-        feminine = word.removesuffix(end) + _FRENCH_FEMININE.get(end, "e")
-        return {"adjective": [word, plural, feminine, feminine + "s"]}
+        return {"adjective": french_adjective(word)}
     if lemma.parts:
         third, weak, strong, future, done = (lemma.part(index, "") for index in range(5))
         back = weak

@@ -6,6 +6,7 @@ An entry is a noun, a `noun:plural`, or an `-ending`. The longest match wins.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -57,6 +58,22 @@ class Lexicon:
             if noun:
                 return noun._replace(plural=noun.plural and start + noun.plural, listed=False)
         return Noun()
+
+    def singulars(self, word: str) -> list[str]:
+        """The nouns whose plural this is. A listed one wins over those that an ending suggests."""
+        for cut in range(len(word) - _SHORTEST_PART + 1 if self._compounds else 1):
+            if (not cut or cut >= _SHORTEST_PART) and (found := self._singulars.get(word[cut:])):
+                return [word[:cut] + each for each in found]
+        stems = {word[:-cut] for cut in (1, 2)}
+        return [each for each in stems if each and self.find(each).plural == word]
+
+    @cached_property
+    def _singulars(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for word, noun in self._entries.items():
+            if noun.listed and noun.plural and not noun.is_plural:
+                found[noun.plural].append(word)
+        return dict(found)
 
     @cached_property
     def _entries(self) -> dict[str, Noun]:

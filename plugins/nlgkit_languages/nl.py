@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from nlgkit import NounClass, Tag
 from nlgkit_languages import inflection
 from nlgkit_languages.edges import is_quoted, last_word, occurrences, one_article, words
 from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.paradigms import Paradigm, VerbNumbers, table
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging
 from nlgkit_languages.vocabulary import Vocabulary
@@ -21,6 +22,14 @@ _LONG_VOWEL = re.compile(r"(?:[^aeiou][aiouy]|[ie][ao]|ua)$")
 _NUMERALS = words("één twee drie vier vijf zes zeven acht negen tien elf twaalf twintig")
 _DETERMINERS = words("de het een 't deze dit die dat geen elk elke mijn uw ons onze")
 _PRONOUNS: dict[str, NounClass] = {"hij": "common", "het": "neuter"}
+_CLASSES: tuple[NounClass, ...] = ("common", "neuter", "plural")
+_FORMS = table(
+    _CLASSES, "de het de, een een -, deze dit deze, die dat die, onze ons onze, elke elk -"
+)
+_THIRD_PERSONS = """
+    is:zijn was:waren heeft:hebben had:hadden kan:kunnen zal:zullen mag:mogen gaat:gaan staat:staan
+    komt:komen ligt:liggen zit:zitten blijft:blijven loopt:lopen duurt:duren -t:en -t:ten -te:ten
+    -de:den -d:den"""
 _LAST_SYLLABLE = re.compile(r"(.*?)(ij|[aeiouë]+)([^aeiouë]*)")
 
 
@@ -51,6 +60,8 @@ _LEXICON = Lexicon("nl", _inflected, compounds=True)
 
 class Dutch(Tagging):
     vocabulary = Vocabulary("nl", inflection.dutch, _LEXICON)
+    verb_numbers = VerbNumbers(vocabulary, _THIRD_PERSONS)
+    noun_classes = _CLASSES
     adjectives_first = True
     has_genders = True
     articles = words("de het een 't")
@@ -58,6 +69,7 @@ class Dutch(Tagging):
         aan achter behalve beneden bij binnen boven buiten dankzij door gedurende in inclusief
         langs met na naar naast nabij om ondanks onder op over per rond rondom sinds te tegen
         tegenover ten ter tijdens tot tussen uit van vanaf vanuit via volgens voor wegens""")
+    lexical_prepositions = words("aan in op")
     conjunctions = words("en maar of want dus terwijl hoewel")
     pronouns = words("hij zij ze het")
     negations = words("niet geen nooit niets niks niemand nergens nee noch zonder")
@@ -103,6 +115,9 @@ class Dutch(Tagging):
             return "plural" if is_plural else "singular"
         return _PRONOUNS.get(word, "") if tag == "pronoun" else ""
 
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> list[Paradigm]:
+        return _FORMS.get(words[at].lower(), []) if tags[at] in ("determiner", "relative") else []
+
     def noun_class(self, phrase: str) -> NounClass:
         found, noun = self._parsed(phrase)
         first = found[0].key if len(found) > 1 else ""
@@ -136,6 +151,11 @@ class Dutch(Tagging):
             return found, first._replace(plural=None)
         head = found[-1].last_part.key
         noun = _LEXICON.find(head)
+        readings = (
+            {} if noun.listed else self.vocabulary.listed(head) or self.vocabulary.derived(head)
+        )
+        if "infinitive" in readings:
+            noun = Noun("neuter", mass=True)  # "Het springen"
         if not noun.noun_class and re.search(r"(?:[ae]r|el|e|')s$", head):
             noun = Noun("plural", plural=head)
         return found, noun

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
-from nlgkit import NounClass
+from nlgkit import NounClass, Tag
+from nlgkit_languages.edges import plain
 from nlgkit_languages.lexicon import Lexicon, Noun
+from nlgkit_languages.paradigms import Paradigm, paradigm
 from nlgkit_languages.phrases import Word, core_words, is_count
 from nlgkit_languages.tagging import Tagging
 
+CLASSES: tuple[NounClass, ...] = ("masculine", "feminine", "masculine plural", "feminine plural")
+
 
 class Romance(Tagging):
-    """A subclass gives its tables, and `regular_plural`."""
+    """A subclass gives its tables, `regular_plural` and `regular_forms`."""
 
+    noun_classes = CLASSES
+    # The paradigms of determiners, pronouns and irregular adjectives.
+    listed_forms: Mapping[str, Sequence[Paradigm]]
     # What each determiner tells of its noun. French "les" tells only the number.
     determiners: Mapping[str, NounClass]
     numerals: frozenset[str]
@@ -30,6 +37,20 @@ class Romance(Tagging):
 
     def regular_plural(self, word: str) -> str | None:
         raise NotImplementedError
+
+    def regular_forms(self, adjective: str) -> Sequence[str | None]:
+        """The form for each class, given any one of them."""
+        raise NotImplementedError
+
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> Sequence[Paradigm]:
+        word = plain(words[at])
+        if word in self.listed_forms or tags[at] not in ("adjective", "participle"):
+            return self.listed_forms.get(word, [])
+        forms = [word] * 4 if word in self.invariable else self.regular_forms(word)
+        return [paradigm(CLASSES, forms)] if word.isalpha() and forms else []
+
+    def is_adjective(self, word: str) -> bool:
+        return not self.vocabulary.listed(word).keys().isdisjoint(["adjective", "participle"])
 
     def noun(self, word: str) -> Noun:
         noun = self.lexicon.find(word)

@@ -8,8 +8,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import ClassVar
 
-from nlgkit import Language, Sense, Tag, tag_by_shape
+from nlgkit import Language, NounClass, Sense, Tag, tag_by_shape
 from nlgkit_languages.clauses import Readings, tag_of
+from nlgkit_languages.paradigms import Paradigm, VerbNumbers, paradigm
+from nlgkit_languages.phrases import Word
 from nlgkit_languages.vocabulary import Vocabulary
 
 # The state that a mark acts as. Any other mark is passed over.
@@ -29,6 +31,7 @@ class Tagging(Language):
     """A language with a file in `data/words/`."""
 
     vocabulary: ClassVar[Vocabulary]
+    verb_numbers: ClassVar[VerbNumbers]
     # What a word with a capital is, inside a sentence.
     capitalised: ClassVar[Tag] = "name"
 
@@ -43,6 +46,29 @@ class Tagging(Language):
                 tags[at] = tags[at] or tag_of(reading)
         # What is left is the first part of a compound.
         return [tag or self._modifier(word) for word, tag in zip(words, tags, strict=True)]
+
+    def inflect(
+        self, words: Sequence[str], tags: Sequence[Tag], at: int, old: NounClass, new: NounClass
+    ) -> str | None:
+        word = _key(words[at])
+        found = self._of_verb(word) if tags[at] == "verb" else self.paradigms(words, tags, at)
+        forms = {each.get(new) for each in found if each.get(old) == word}
+        return forms.pop() if len(forms) == 1 else None
+
+    def paradigms(self, words: Sequence[str], tags: Sequence[Tag], at: int) -> Sequence[Paradigm]:
+        """Those that a sentence's determiner, adjective, participle or pronoun may belong to."""
+        return []
+
+    def _of_verb(self, word: str) -> list[Paradigm]:
+        if not (shown := self.agreement(word, "verb")):
+            return []
+        other = self.verb_numbers.other(word, shown == "plural")
+        is_own = (("plural" in each) == (shown == "plural") for each in self.noun_classes)
+        return [paradigm(self.noun_classes, (word if each else other for each in is_own))]
+
+    def singular(self, noun: str) -> str | None:
+        found = self.vocabulary.nouns.singulars(noun.lower())
+        return Word(noun, 0).replaced(noun, found[0]) if len(found) == 1 else None
 
     def knows(self, word: str) -> bool:
         return super().knows(word) or self.vocabulary.knows(word)
@@ -83,7 +109,7 @@ class Tagging(Language):
                     at += 2
                 end = at + 1
                 readings = {known[at]: 0.0} if known[at] else self._readings(words[at], first)
-                if at > start and not known[at]:
+                if at > start and not known[at] and not words[at][0].isupper():
                     readings = self._compound(keys[at - 2], readings)
                 elif at and keys[at - 1] in _HYPHENS and "clitic" in readings:
                     readings = {"pronoun": 0.0}

@@ -42,7 +42,7 @@ class Vocabulary:
     def __init__(self, code: str, inflect: Inflect, nouns: Lexicon) -> None:
         self.code = code
         self._inflect = inflect
-        self._nouns = nouns
+        self.nouns = nouns
 
     def readings(self, word: str) -> Readings:
         found = self.listed(word)
@@ -51,17 +51,17 @@ class Vocabulary:
             return {r: cost + _RARE_VERB * (r in _VERBAL) for r, cost in found.items()}
         if any(tag_of(each) not in _OPEN or each in ("be", "have", "modal") for each in found):
             return found
-        noun = self._nouns.find(word)
+        noun = self.nouns.find(word)
         state = "nouns" if noun.is_plural else "noun"
         if noun.listed and noun.noun_class:
             return found | {state: min(0.0, found.get(state, 0.0))}
-        found = found or self._derived(word) or self._guessed(word)
+        found = found or self.derived(word) or self._guessed(word)
         if not found:
             return {state: 0.0, "adjective": 3.0}
         return found if "noun" in found or "nouns" in found else found | {state: _UNLISTED_NOUN}
 
     def knows(self, word: str) -> bool:
-        return bool(self.listed(word)) or self._nouns.find(word).listed
+        return bool(self.listed(word)) or self.nouns.find(word).listed
 
     def listed(self, word: str) -> Readings:
         found: Readings = {}
@@ -103,7 +103,7 @@ class Vocabulary:
     def grammar(self) -> ClauseGrammar:
         return ClauseGrammar(filter(None, self._sections["costs"].splitlines()))
 
-    def _derived(self, word: str) -> Readings:
+    def derived(self, word: str) -> Readings:
         """The readings of a listed verb's form with a prefix or an enclitic: "abgeholt"."""
         infix = self._sections["infix"].strip()
         for root in (word[len(each) :] for each in self.prefixes if word.startswith(each)):

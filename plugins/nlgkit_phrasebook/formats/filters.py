@@ -24,9 +24,10 @@ ENDING = 4
 
 _AMOUNTS = ("size", "times", "round", *SIDES, "compact", "minus")
 _NUMERIC = (*_AMOUNTS, "words", "ordinal", "fraction", "digits", "month")
-_CASES = ("lower", "upper", "title")
+_CASES = ("lower", "upper", "title", "inner")
 _NAMES = ("first", "last", "turned", "initials", "ending")
-_TEXTUAL = ("cell", *_NAMES, *_CASES, "spaced", "commas", "mask", "plural", "article")
+_INFLECTING = ("plural", "article", "form")
+_TEXTUAL = ("cell", *_NAMES, *_CASES, *_INFLECTING, "spaced", "commas", "mask")
 _TEMPORAL = ("date", "time", "duration", "seconds", "full")
 _FILTERS = (*_NUMERIC, *_TEXTUAL, *_TEMPORAL, "list", "each", "before", "after", "except", "from")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -221,6 +222,8 @@ def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | N
     if "lower" in filters:
         # Inner capitals, as in "iPhone" or "USB", are the value's own.
         words = [word.lower() if word.istitle() or text.isupper() else word for word in words]
+    if "inner" in filters and words[1:] and words[0].lower() in lexicon.language.articles:
+        words[0] = words[0].lower()
     written: str | None = (text := (", " if "commas" in filters else " ").join(words))
     if "upper" in filters:
         written = text.upper()
@@ -228,6 +231,8 @@ def _write_text(text: str, filters: dict[str, str], lexicon: Lexicon) -> str | N
         written = text.title()
     if "plural" in filters:
         written = lexicon.plural(text)
+    elif "form" in filters:
+        written = lexicon.language.adjective_forms(text).get(filters["form"])
     elif "article" in filters:
         article = _article(text, pairs_in(filters["article"]), lexicon)
         written = None if article is None else "".join(lexicon.language.join(article, text))

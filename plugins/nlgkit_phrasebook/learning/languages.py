@@ -22,8 +22,7 @@ def _by_vocabulary(words: Collection[str], registry: Registry) -> Language:
     codes = registry.names("language") if any(map(str.isascii, words)) else []
     known = {code: sum(map(registry.language(code).knows, words)) for code in codes}
     best = [code for code, count in known.items() if count == max(known.values())]
-    # Other languages borrow English words more than English borrows theirs.
-    best = ["en"] if "en" in best else best
+    best = [code for code in best if registry.language(code).is_borrowed_from] or best
     is_clear = len(best) == 1 and known[best[0]] >= FUNCTION_WORD_SHARE * len(words)
     return registry.language(best[0] if is_clear else "und")
 
@@ -45,8 +44,8 @@ def choose_language(examples: Sequence[Example], code: str, registry: Registry) 
         return sum(short[word] for word in known), sum(letters[word] for word in known)
 
     def rank(language: Language) -> tuple[int, bool]:
-        # "Has" and "in" could be several languages, and then the likeliest is the commonest.
-        return sum(score(language)), language.code == "en"
+        # "Has" and "in" could be several languages.
+        return sum(score(language)), language.is_borrowed_from
 
     best = max(map(registry.language, registry.names("language")), key=rank, default=None)
     share = 0.0

@@ -38,7 +38,10 @@ def opened(phrase: Phrase, labels: Mapping[str, Iterable[str]]) -> Phrase:
         Choice(tuple(opened(b, labels) for b in p.branches)) if isinstance(p, Choice) else p
         for p in phrase.parts
     )
-    return evolve(phrase, parts=tuple(parts), conditions=tuple(map(condition, phrase.conditions)))
+    conditions, preferences = (
+        tuple(map(condition, each)) for each in (phrase.conditions, phrase.preferences)
+    )
+    return evolve(phrase, parts=tuple(parts), conditions=conditions, preferences=preferences)
 
 
 def conjoin(conditions: Iterable[Condition]) -> Conditions | None:

@@ -19,6 +19,14 @@ _CLOSERS = frozenset(")]\"'”’»*_")
 _VOID_TAGS = ("<br", "<hr", "<img")
 
 
+class Form(NamedTuple):
+    """How a word that agrees with a value is written for some rows."""
+
+    part: str | Slot
+    conditions: frozenset[Condition]
+    is_attested: bool
+
+
 class Token(NamedTuple):
     # What statistics know it by: a word in lower case, or "{name}".
     key: str
@@ -35,6 +43,8 @@ class Token(NamedTuple):
     # Only its place suggests that it says its column.
     is_guess: bool = False
     preferences: frozenset[Condition] = frozenset()
+    # Where it agrees with a value and has several forms: those, in lower case, its own first.
+    forms: tuple[Form, ...] = ()
 
     @property
     def is_wording(self) -> bool:
@@ -62,6 +72,16 @@ def slots_of(tokens: Iterable[Token]) -> set[str]:
 def opening_of(text: Text) -> int:
     """The place of the first sentence that says something."""
     return next((at for at, sentence in enumerate(text) if facts_of(sentence)), 0)
+
+
+def modifies_next(sentence: Sentence, at: int) -> bool:
+    """Whether a token is no head: "der {ort}-Kurs", "ein {farbe} {ding}"."""
+    following = [(each.key == "-", each.tag, each.space) for each in sentence[at + 1 : at + 3]]
+    if sentence[at].tag == "adjective" and any(
+        tag in ("noun", "name") for _, tag, _ in following[:1]
+    ):
+        return True
+    return following == [(True, "mark", ""), (False, "noun", "")]
 
 
 def padded(sentence: Sentence) -> Gram:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
 
 from nlgkit import Language, Tag
 from nlgkit.records import spell
@@ -15,9 +14,11 @@ from nlgkit_phrasebook.learning.sentences import (
     Sentence,
     Text,
     Token,
+    modifies_next,
 )
 from nlgkit_phrasebook.lexicon import BARE, Lexicon
 from nlgkit_phrasebook.rows import Row
+from nlgkit_phrasebook.settings import ALWAYS
 
 
 def tagged(
@@ -57,7 +58,12 @@ def noun_classes(
     """Lexicon entries for names that take no article, and for nouns that the language lacks."""
     before: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for text, row in zip(texts, rows, strict=True):
-        for previous, token in (pair for sentence in text for pair in pairwise(sentence)):
+        for previous, token in (
+            (sentence[at - 1], sentence[at])
+            for sentence in text
+            for at in range(1, len(sentence))
+            if not modifies_next(sentence, at)
+        ):
             if token.slot and profile.kinds[token.slot.name] not in ("number", "date"):
                 value = row[token.slot.name]
                 if not isinstance(value, tuple) or len(value) == 1:
@@ -68,17 +74,38 @@ def noun_classes(
         for value, words in values.items():
             for word in words & language.agreeing:
                 classes[word].update(filter(None, [noun_class(value)]))
+        fitting = {
+            value: _fitting(words & language.agreeing, language)
+            for value, words in values.items()
+            if words & language.agreeing
+        }
+        # Where nearly every value has "le", that may be the article of a wine, whatever its name.
+        counts = Counter(each for fits in fitting.values() for each in fits)
+        is_mixed = max(counts.values(), default=0) < ALWAYS * sum(map(bool, fitting.values()))
         is_noun = any(value[0].isalpha() for value in values)
         for value, words in values.items() if len(classes) > 1 and is_noun else ():
             agreeing = words & language.agreeing
             if not agreeing and words & language.prepositions and value[0].isupper():
                 yield ("class", value.casefold()), BARE
-            elif agreeing and _is_misjudged(own := noun_class(value), agreeing, classes):
+                continue
+            own, fits = noun_class(value), fitting.get(value, set())
+            is_shown = len(fits) == 1 and is_mixed
+            if agreeing and own not in fits and (is_shown or _is_misjudged(own, agreeing, classes)):
                 possible = set.intersection(*({*classes[word]} - {own} for word in agreeing))
+                possible = fits if len(fits) == 1 else possible
                 # "Dra. Ferrán" shows the class of any "Dra.".
                 head = value.partition(" ")[0] if value[0].isupper() else value
                 found = min(possible) if len(possible) == 1 else f"after {min(agreeing)}"
                 yield ("class", head.casefold()), found
+
+
+def _fitting(determiners: set[str], language: Language) -> set[str]:
+    """The classes that all these words are forms for, where a form does not depend on a case."""
+    return {
+        each
+        for each in language.noun_classes * (not language.has_cases)
+        if all(language.inflect([word], ["determiner"], 0, each, each) for word in determiners)
+    }
 
 
 def _is_misjudged(own: str, words: set[str], classes: Mapping[str, Counter[str]]) -> bool:

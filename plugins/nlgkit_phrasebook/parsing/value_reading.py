@@ -106,7 +106,9 @@ class ValueReader:
                 text = text.replace(" ", "_")
             if "article" in self._filters:
                 yield self.typed(text.partition(" ")[2])
-            cuts = (1, 2, 0) if "plural" in self._filters else (0,)
+            cuts = (
+                (1, 2, 0) if "plural" in self._filters else (len(self._filters.get("form", "")), 0)
+            )
             yield from (self.typed(text[: len(text) - cut]) for cut in cuts)
         elif "date" in self._filters:
             if "y" in re.sub("'[^']*'", "", self._filters["date"]) and self._is_like_date(text):

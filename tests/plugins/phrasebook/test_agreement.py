@@ -71,3 +71,72 @@ def test_an_article_agrees_across_markup():
     for cell, article in [("Spiegel", "einen"), ("Vase", "eine"), ("Regal", "ein")]:
         text = model.generate({"item": cell, "n": 7})
         assert text == f"<p>Raum 7 hat {article} <b>{cell}</b>.</p>"
+
+
+def test_words_take_forms_that_no_example_has():
+    model = learn(
+        "{1} {0} du lot {n} est {2}. {3} part demain.",
+        [
+            "robe|La|prête|Elle",
+            "manteau|Le|prêt|Il",
+            "veste|La|prête|Elle",
+            "pantalon|Le|prêt|Il",
+        ],
+    )
+    text = model.generate({"item": "chemises", "n": 7})
+    assert text == "Les chemises du lot 7 sont prêtes. Elles partent demain."
+
+
+def test_a_german_colour_takes_the_ending_of_its_noun():
+    things = [("Schal", "Ein", "er"), ("Jacke", "Eine", "e"), ("Fahrrad", "Ein", "es")]
+    colours = ["rot", "blau", "grün", "schwarz"]
+    model = nlgkit.train(
+        [
+            {"ding": thing, "farbe": colour, "text": f"{a} {colour}{end} {thing} wurde gefunden."}
+            for thing, a, end in things
+            for colour in colours
+        ]
+    )
+    for thing, phrase in [("Koffer", "Ein gelber Koffer"), ("Tasche", "Eine gelbe Tasche")]:
+        assert model.generate({"ding": thing, "farbe": "gelb"}) == f"{phrase} wurde gefunden."
+    [record] = model.parse("Ein gelbes Fahrrad wurde gefunden.")
+    assert (record.get("ding"), record.get("farbe")) == ("Fahrrad", "gelb")
+
+
+def test_an_article_that_every_name_has_does_not_follow_a_new_name():
+    names = ["Morgon", "Sancerre", "Chablis", "Sauternes", "Tavel", "Corbières", "Fleurie"]
+    model = learn("Le {0} coûte {n} euros dans notre cave.", names)
+    for name in ("Graves", "Touraine"):
+        assert model.generate({"item": name, "n": 7}).startswith(f"Le {name} coûte")
+
+
+def test_a_known_value_keeps_its_own_preposition():
+    model = learn(
+        "Wir treffen uns um {n} Uhr {1} {0}.",
+        ["Park|im", "Markt|am", "Garten|im", "Bahnhof|am", "Wald|im", "Hafen|am"],
+    )
+    for cell, lead_in in [("Markt", "am"), ("Wald", "im"), ("Hafen", "am"), ("Park", "im")]:
+        assert f"{lead_in} {cell}" in model.generate({"item": cell, "n": 7})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("Das Rad {} kommt mit {} Gängen ins Haus.", "1 Gang "),
+        ("We received {1} felt reports from {0}.", "1 felt report "),
+    ],
+)
+def test_a_count_of_one_takes_a_singular_that_no_example_has(pattern, expected):
+    names = ["Alba", "Brio", "Cora", "Duna", "Elko", "Faro"]
+    model = nlgkit.train(
+        [{"name": each, "n": n, "text": pattern.format(each, n)} for n, each in enumerate(names, 3)]
+    )
+    assert expected in model.generate({"name": "Gala", "n": 1})
+
+
+def test_a_name_loses_the_capital_of_its_article_inside_a_sentence():
+    model = learn(
+        "Box {n} is for {1} this week.",
+        ["The Lees|the Lees", "Ann Cole|Ann Cole", "The Parks|the Parks", "Bo Hart|Bo Hart"],
+    )
+    assert "for the Okafors this" in model.generate({"item": "The Okafors", "n": 7})

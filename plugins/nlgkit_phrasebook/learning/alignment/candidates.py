@@ -62,7 +62,7 @@ class Finder:
             known = "EdMy" if len(spelt) > 7 else "My"
             found = list(find_dates(moment, known, text, folded, self.language))
         elif (minutes := as_minutes(value)) is not None:
-            found = list(find_times(minutes, folded))
+            found = list(find_times(minutes, folded, self.language))
         else:
             found = list(self._words.find(spelt, text, folded))
             if not found and spelt.isdecimal() and len(spelt) < 3:
@@ -84,7 +84,7 @@ class Finder:
     def formats(self, family: Format, value: Value, raw: str) -> list[tuple[Any, Format]]:
         """The formats of a family that might write a value so, each with its rank."""
         if family[:1] == ("time",):
-            return list(enumerate(time_formats()))
+            return list(enumerate(time_formats(self.language)))
         if "duration" in family:
             joints = [" ", ", ", *(f" {w} " for w in sorted(self.language.conjunctions)), ""]
             styles = [*STYLES, "H:mm", "H:mm:ss", "Hhmm?", "H h mm?"]
@@ -121,6 +121,6 @@ class Finder:
         # A text that has no underscore never asks for one.
         first = -("_" in spell(value) and "_" not in raw)
         spacings = spacings[-first:]
-        cases = product(spacings, [(), ("lower",), ("title",), ("upper",)])
+        cases = product(spacings, [(), ("lower",), ("title",), ("upper",), ("inner",)])
         base = () if family == AFFIXED else family
         return [(n, (*base, *spaced, *case)) for n, (spaced, case) in enumerate(cases, first)]

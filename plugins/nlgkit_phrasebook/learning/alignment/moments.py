@@ -11,6 +11,7 @@ from itertools import product
 from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.formats.dates import write_date, write_time
+from nlgkit_phrasebook.formats.durations import with_unit
 from nlgkit_phrasebook.learning.alignment.searching import Found, fold, is_whole, occurrences
 
 _DATE_FIELDS = {
@@ -29,18 +30,27 @@ _DATE_VARIANTS = {
 }
 _DATE_FAMILY = {each: family for family, own in _DATE_VARIANTS.items() for each in own}
 _DATE_GAP = re.compile(r"[^\w\n]{0,2}(?:([^\W\d_]{1,3}) ?)?")
-_TIME_PATTERNS = [
-    f"{hours}{mark}mm{lazy}{suffix}"
-    for hours, suffix in [("HH", ""), ("H", "")]
-    + [("h", space + am) for space in ("", " ") for am in ("am", "AM", "a.m.", "a. m.")]
-    + [("h", "")]
-    for mark in (":", ".", "h", " h ", "u")
-    for lazy in ("", "?")
-]
 
 
-def find_times(minutes: int, folded: str) -> Iterator[Found]:
-    for form in _time_forms(minutes):
+@lru_cache(maxsize=64)
+def _time_patterns(language: Language) -> list[str]:
+    """CLDR gives the sign for an hour, and that for the morning, which texts spell many ways."""
+    morning = re.sub(r"\W", "", language.locale.day_periods["format"]["abbreviated"]["am"]).lower()
+    dotted = [f"{letter}." for letter in morning]
+    spellings = (morning, morning.upper(), "".join(dotted), " ".join(dotted))
+    hour = with_unit(1, 3600, "narrow", language).strip("1 ")
+    return [
+        f"{hours}{mark}mm{lazy}{suffix}"
+        for hours, suffix in [("HH", ""), ("H", "")]
+        + [("h", space + each) for space in ("", " ") for each in spellings if morning.isascii()]
+        + [("h", "")]
+        for mark in dict.fromkeys((":", ".", "h", " h ", hour if len(hour) == 1 else "h"))
+        for lazy in ("", "?")
+    ]
+
+
+def find_times(minutes: int, folded: str, language: Language) -> Iterator[Found]:
+    for form in _time_forms(minutes, language):
         for start, end in occurrences(folded, form):
             yield start, end, ("time",), 2 if form.isdecimal() else 9
 
@@ -108,13 +118,14 @@ def _links_date(word: str, language: Language) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _time_forms(minutes: int) -> list[str]:
-    return list(dict.fromkeys(fold(write_time(minutes, each) or "") for each in _TIME_PATTERNS))
+def _time_forms(minutes: int, language: Language) -> list[str]:
+    forms = (fold(write_time(minutes, each) or "") for each in _time_patterns(language))
+    return list(dict.fromkeys(forms))
 
 
-def time_formats() -> list[Format]:
+def time_formats(language: Language) -> list[Format]:
     """The plainest first."""
-    return [(f"time {each}",) for each in _TIME_PATTERNS]
+    return [(f"time {each}",) for each in _time_patterns(language)]
 
 
 def date_formats(family: Format) -> list[Format]:

@@ -164,7 +164,9 @@ class NumeralReader:
         found = {"h": 3600, "min": 60, "s": 1}
         for count, unit, width in product((1, 2, 5), UNITS, WIDTHS):
             word = with_unit(count, unit, width, self._language).strip("125 .").lower()
-            found |= {word: unit, word + "s" * (len(word) > 1): unit}
+            # Texts give "hr" and "min" a plural, which CLDR does not.
+            plural = self._language.plural(word) if len(word) > 1 else None
+            found |= {word: unit, plural or word: unit}
         return found
 
     @cached_property

@@ -105,12 +105,17 @@ class WordFinder:
     def _write_others(self, value: str) -> list[tuple[Format, str]]:
         """Its plural, its parts if it is a name, and "June" for "Jun"."""
         families: list[Format] = [("plural",), ("full",)]
+        if self._language.adjective_forms(value) and self._is_adjective(value):
+            families += [(f"form {name}",) for name in self._language.adjective_forms(value)]
         if " " in value and not value.islower():
             turned = ("turned",) * (value.count(", ") == 1)
             families += [turned, *((*turned, each) for each in ("first", "last", "initials"))]
         forms = ((family, fold(self._write(family, value) or "")) for family in families)
         plain = (fold(value), *self._language.function_words)
         return [(family, form) for family, form in forms if len(form) > 1 and form not in plain]
+
+    def _is_adjective(self, value: str) -> bool:
+        return self._language.tag([value], [""])[0] in ("adjective", "participle")
 
 
 @lru_cache(maxsize=16)

@@ -19,6 +19,7 @@ from nlgkit_phrasebook.learning.sentences import (
     Gram,
     Sentence,
     Token,
+    modifies_next,
     padded,
 )
 from nlgkit_phrasebook.lexicon import BARE
@@ -163,7 +164,16 @@ class Agreement:
             key = sentence[place].key
             plural = "plural" in (known := language.noun_class(key)) or not language.function_words
             plural |= not known and sentence[place].tag == "noun" and not language.plural(key)
-            varies = key in self._corpus.twins or (plural and len(key) > 3 and place == at + 1)
+            # A plural in another case: "mit 7 Gängen".
+            plural |= language.has_cases and language.singular(key) not in (None, key)
+            # "Two felt reports"
+            is_counted = place == at + 1 or (
+                language.adjectives_first
+                and sentence[place].tag == "noun"
+                and sentence[at + 1].tag in ("noun", "adjective", "participle")
+                and "plural" not in language.noun_class(sentence[at + 1].key)
+            )
+            varies = key in self._corpus.twins or (plural and len(key) > 3 and is_counted)
             is_noun = place == at + 1 and sentence[place].tag == "noun"
             if varies and key not in language.agreeing and (is_noun or not sentence[place].says):
                 yield place
@@ -189,6 +199,8 @@ class Agreement:
     def _is_noun(self, sentence: Sentence, at: int, kind: str) -> bool:
         """Whether a slot heads its phrase, as the second does in "a {colour} {product}"."""
         following = sentence[at + 1] if at + 1 < len(sentence) else None
+        if modifies_next(sentence, at):
+            return False
         if not self._language.has_genders:
             is_common = kind == "category" or sentence[at].tag != "name"
             return is_common and not (following and (following.facts or following.tag == "noun"))

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain, product
 
 from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.learning.conditioning.inflecting import Inflector
 from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
 from nlgkit_phrasebook.learning.conditioning.relations import Relations
 from nlgkit_phrasebook.learning.conditioning.situations import Situations
@@ -42,6 +43,7 @@ class Preconditions:
             for each in corpus.ties.features
             if each.test == "value" and len(corpus.profile.labels[each.name]) == 2
         ]
+        self._inflector = Inflector(corpus, self._situations.agreement.head)
         self._pairs: dict[Gram, list[Condition]] = {}
         self._likes: dict[str, dict[str, frozenset[str]]] = {}
         self._allowed = cache(self._find_allowed)
@@ -83,9 +85,10 @@ class Preconditions:
         for at, token in enumerate(sentence):
             if token.slot and len(self._corpus.operands.get(token.slot.name, ())) > 1:
                 found[at].update(self._of_figure(token.slot.name, self._corpus.uses[sentence]))
-        return tuple(
+        tokens = (
             t._replace(conditions=frozenset(own)) for t, own in zip(sentence, found, strict=True)
         )
+        return self._inflector.attach(sentence, tokens)
 
     def _of_figure(self, name: str, used: int) -> Iterator[Condition]:
         """For each order of its operands, a computed figure may be given for one code alone.

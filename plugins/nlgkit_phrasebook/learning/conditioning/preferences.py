@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature, has_value
+from nlgkit_phrasebook.learning.conditioning.lead_ins import LeadIns
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie
 from nlgkit_phrasebook.learning.grammar import VERBAL
@@ -37,7 +38,7 @@ class Preferences:
         for sentence, used in corpus.uses.items():
             for _, frame in self._frames(sentence):
                 self._framed[frame] |= used
-        self._of = cache(self._find)
+        self._of, self._lead_ins = cache(self._find), LeadIns(corpus)
         # "Restaurant" may stand for any place, unless its row says that it is a pub.
         self._kinds = {
             label: frozenset([has_value(name, label, EMPTY)])
@@ -54,6 +55,8 @@ class Preferences:
             return token._replace(conditions=token.conditions | needed, preferences=wished)
 
         tokens = [attached(each) if self._may_depend(each) else each for each in sentence]
+        for at, wish in self._lead_ins.preferences(sentence):
+            tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences | {wish})
         for at, token in enumerate(tokens):
             if not token.says and (wished := self._kinds.get(token.key)):
                 tokens[at] = token._replace(preferences=token.preferences | wished)

@@ -47,7 +47,9 @@ def subject_of(parse: Parse, verb: int) -> range | None:
         if each.kind == "clause":
             verbs = (at for at in range(each.body, each.end) if parse.tag(at) == "verb")
             return within(each, next(verbs))
-    return within(own, verb) or next(free(0, own.start), None)
+    # What follows an earlier verb is its object: "Lleva pan y está".
+    first = next(at for at in range(verb + 1) if parse.tag(at) == "verb")
+    return within(own, verb) or next(free(0, min(first, own.start)), None)
 
 
 class Subjects:

@@ -13,6 +13,7 @@ from nlgkit_phrasebook.book import Choice, Part, Phrase
 from nlgkit_phrasebook.conditions import GIVEN, Condition, Feature
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
+from nlgkit_phrasebook.learning.generalisation.forms import inflected, is_other_form, of_any_form
 from nlgkit_phrasebook.learning.generalisation.swapping import Swaps
 from nlgkit_phrasebook.learning.logic import Conditions, conditions_of, conjoin, implies
 from nlgkit_phrasebook.learning.sentences import Sentence, facts_of, slots_of
@@ -107,6 +108,8 @@ class Generaliser:
             rivals = [own for other, own in offered if site.overlaps(other)]
             news = {}
             for each in site.alternatives:
+                if is_other_form(sentence[site.start : site.end], each):
+                    continue
                 # With none, it needs another site to change too.
                 together = conditions_of(rest + each)
                 conditions = together or conditions_of(each) or frozenset()
@@ -144,14 +147,14 @@ def _phrase(
             outer.append(site)
     inside = {at for site in outer for at in range(site.start, site.end)}
     own = [sentence[at] for at in range(start, end) if at not in inside]
-    if (known := conjoin(above.union(*(token.conditions for token in own)))) is None:
+    if (known := conjoin(above.union(*map(of_any_form, own)))) is None:
         return None
     parts: list[Part] = []
     at = start
     for site in [*outer, _Site(end, end)]:
         for token in sentence[at : site.start]:
             _append(parts, token.space)
-            _append(parts, token.slot or token.text)
+            _append(parts, inflected(token, known))
         if site.start == end:
             break
         inner = [s for s in sites if s is not site and site.start <= s.start and s.end <= site.end]

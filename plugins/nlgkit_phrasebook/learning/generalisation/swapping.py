@@ -11,6 +11,7 @@ from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.fitting import fits, is_detachable
+from nlgkit_phrasebook.learning.generalisation.nouns import keeps_article, singulars
 from nlgkit_phrasebook.learning.generalisation.places import ANYWHERE, Place, Places, is_worded
 from nlgkit_phrasebook.learning.grammar import (
     VERBAL,
@@ -50,9 +51,7 @@ class Swaps:
         for (start, end), places in self._places.of(sentence).items():
             if found := tuple(self._alternatives(sentence, start, end, places)):
                 yield start, end, found
-        for at, (number, token) in enumerate(pairwise(sentence), 1):
-            if number.slot and (singular := self._singular(token)):
-                yield at, at + 1, ((singular,),)
+        yield from singulars(sentence, self._corpus)
         for at, token in enumerate(sentence):
             if digits := self._in_digits(token):
                 yield at, at + 1, ((digits,),)
@@ -140,6 +139,7 @@ class Swaps:
                     self._takes(sentence[low:start] + sentence[end:high], span, other)
                     and self._is_like(other, span, place)
                     and fits(parse, start, end, other, self._corpus)
+                    and keeps_article(sentence, start, end, other, self._language)
                     and beside.isdisjoint(self._stems(other))
                 ):
                     continue
@@ -220,25 +220,6 @@ class Swaps:
         above = bounds[0]._replace(outcomes=frozenset(">"))
         slot = token.slot._replace(format=kept if "ordinal" in kept else (*kept, "0.*"))
         return token._replace(slot=slot, conditions=token.conditions - {bounds[0]} | {above})
-
-    def _singular(self, token: Token) -> Token | None:
-        """ "Bedroom" for "bedrooms", where no example counts one."""
-        counts = [
-            c for c in token.conditions if c.feature.test == "count" and "one" not in c.outcomes
-        ]
-        if len(counts) != 1 or token.tag in VERBAL:
-            return None
-        stems = (token.text[:-cut] + ending for cut in (1, 2, 3) for ending in ("", "y"))
-        found = [stem for stem in stems if self._language.plural(stem) == token.text]
-        if len(found) > 1 or self._language.has_genders:
-            found = [stem for stem in found if self._corpus.used(stem.casefold())]
-        one = counts[0]._replace(outcomes=frozenset(["one"]))
-        conditions = token.conditions - {counts[0]} | {one}
-        return (
-            token._replace(key=found[0].casefold(), text=found[0], conditions=conditions)
-            if found
-            else None
-        )
 
 
 def _is_dependent(span: Sentence) -> bool:
