@@ -1,5 +1,8 @@
 """The words around a new value agree with it."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import nlgkit
@@ -140,3 +143,18 @@ def test_a_name_loses_the_capital_of_its_article_inside_a_sentence():
         ["The Lees|the Lees", "Ann Cole|Ann Cole", "The Parks|the Parks", "Bo Hart|Bo Hart"],
     )
     assert "for the Okafors this" in model.generate({"item": "The Okafors", "n": 7})
+
+
+@pytest.mark.parametrize(
+    ("case", "number", "wrong"),
+    [
+        ("fresh/set4/tennis", 4, r"\ba [\w ]+ quarter-finals"),
+        # Only cancelled and new orders have "for", and none of them has a carrier.
+        ("tables/orders", 18, r"cancelled order A-1118\."),
+    ],
+)
+def test_a_phrase_keeps_the_words_that_it_needs(case, number, wrong):
+    folder = Path(__file__).parent / "cases" / case
+    model = nlgkit.train(folder / "train.csv", text="text")
+    rows = list(model.domain.read_inputs(folder / "new.csv", model.schema))
+    assert not re.search(wrong, model.realise(rows[number - 1].records)[0].text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, product
 
-from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.learning.conditioning.inflecting import Inflector
 from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
 from nlgkit_phrasebook.learning.conditioning.relations import Relations
@@ -107,6 +107,8 @@ class Preconditions:
     def _of_word(self, token: Token, spoken: list[Feature]) -> Iterator[Condition]:
         """What a word depends on anywhere. One that says a column is explained by that column."""
         ties = [tie for tie in self._ties.of(token.key) if self._restricts(tie.conditions[0])]
+        if token.tag == "preposition" and not token.says:
+            ties = [tie for tie in ties if not self._follows_status(tie.conditions[0])]
         # "Fell" is about the figures beside it, though others may fall with them.
         if any(each.test == "order" for each in spoken):
             orders = (t for t in ties if t.conditions[0].feature.other in self._corpus.said)
@@ -119,6 +121,14 @@ class Preconditions:
             stronger = tie.surprise > own + WEAK and (own or tie is ties[0])
             if not token.says or stronger or tie.conditions[0].feature.name in token.says:
                 yield from tie.conditions
+
+    def _follows_status(self, condition: Condition) -> bool:
+        """Whether a cell is empty just for some statuses: no cancelled order has a carrier."""
+        rows = self._evidence.holding([condition])
+        return condition.outcomes == {EMPTY} and any(
+            all(own & rows in (0, own) for own in self._evidence.outcomes(status).values())
+            for status in (Feature("value", name) for name in self._corpus.statuses)
+        )
 
     def _of_topic(self, token: Token, sentence: Sentence) -> Iterator[Condition]:
         """ "Children" goes with yes and no. Its sentence gives one, though no word shows which."""

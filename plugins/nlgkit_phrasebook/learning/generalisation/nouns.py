@@ -80,15 +80,17 @@ def keeps_article(
 ) -> bool:
     """Whether a noun that replaces another suits the article before it, or can do without one."""
     span = sentence[start:end]
-    if any(each[-1].tag != "noun" or each[-1].slot for each in (span, other)):
+    # The tagger takes a compound such as "semi-final" for an adjective.
+    heads = [each[-1] for each in (span, other)]
+    is_head = all(each.tag not in NOMINAL for each in sentence[end : end + 1])
+    tags = ("noun", "adjective") if is_head and language.adjectives_first else ("noun",)
+    if heads[0].tag not in tags or heads[1].tag != "noun" or any(each.slot for each in heads):
         return True
     if span[0].tag == "determiner":
         is_bare = len(other) == 1 and language.article(other[0].text)
         return not (is_bare and has_verb(sentence))
-    before = (
-        token for token in reversed(sentence[:start]) if token.tag not in {*NOMINAL, "adjective"}
-    )
+    before = (t for t in reversed(sentence[:start]) if t.tag not in {*NOMINAL, "adjective"})
     word = next((token.key for token in before), "")
     is_agreeing = word in language.articles & language.agreeing and not language.has_genders
-    old, new = (language.noun_class(each[-1].text) for each in (span, other))
+    old, new = (language.noun_class(each.text) for each in heads)
     return not (is_agreeing and (old, new) == ("singular", "plural"))
