@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -74,6 +74,38 @@ def read_events(
     path: Path, grammar: Grammar, encoding: str, prefix: str = ""
 ) -> Iterator[tuple[int, Record]]:
     """Each event as it arrives, with its 0-based line number."""
+    return _with_winners(_logged_events(path, grammar, encoding, prefix))
+
+
+def _with_winners(events: Iterable[tuple[int, Record]]) -> Iterator[tuple[int, Record]]:
+    """A steal names the player who won the ball, but the log of 2004 has the one who lost it.
+
+    The turnover in the same cycle tells which is which, so a steal waits for it.
+    """
+    held: list[tuple[int, Record]] = []
+    for index, event in events:
+        if held and (event.type in ("steal", "turnover") or event.time != held[0][1].time):
+            (place, steal), *between = held
+            yield place, _won(steal, event)
+            yield from between
+            held = []
+        if held or event.type == "steal":
+            held.append((index, event))
+        else:
+            yield index, event
+    yield from held
+
+
+def _won(steal: Record, following: Record) -> Record:
+    at_once = following.type == "turnover" and following.end == steal.end
+    if at_once and len(following.fields) == 2 and steal.fields == following.fields[:1]:
+        return evolve(steal, fields=(evolve(steal.fields[0], value=following.fields[1].value),))
+    return steal
+
+
+def _logged_events(
+    path: Path, grammar: Grammar, encoding: str, prefix: str
+) -> Iterator[tuple[int, Record]]:
     parse = lru_cache(maxsize=4096)(lambda text: _with_topic(grammar.parse(text)))
     for index, (start, end, meaning) in _rows(path, encoding, "start | end | MR"):
         with located(f"{path}, line {index + 1}"):

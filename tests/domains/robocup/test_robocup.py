@@ -119,6 +119,26 @@ def test_events_from_standard_input_come_one_by_one(folds, monkeypatch):
         next(events)
 
 
+@pytest.mark.parametrize(
+    ("following", "named"),
+    [
+        (["7 | 7 | turnover(pink2, purple5)"], "purple5"),
+        (["7 | 7 | ballstopped", "7 | 7 | turnover(pink2, purple5)"], "purple5"),
+        (["7 | 7 | turnover(purple5, pink2)"], "pink2"),
+        (["7 | 7 | turnover(purple5, pink2)", "7 | 7 | turnover(pink2, purple5)"], "pink2"),
+        (["7 | 9 | turnover(pink2, purple5)"], "pink2"),
+        (["8 | 8 | steal(pink3)"], "pink2"),
+        ([], "pink2"),
+    ],
+)
+def test_a_steal_names_the_player_who_won_the_ball(folds, tmp_path, following, named):
+    (path := tmp_path / "events").write_text("\n".join(["7 | 7 | steal(pink2)", *following]))
+    schema = folds[0].train.schema
+    steal, *rest = DOMAIN.read_events(path, schema)
+    assert (steal, steal.id, steal.time) == (schema.grammar.parse(f"steal({named})"), "0", 7)
+    assert [each.type for each in rest] == [each[8:].partition("(")[0] for each in following]
+
+
 def test_the_real_corpus_has_its_known_counts(corpus):
     folder = corpus("robocup")
     real = DOMAIN.folds(Source(folder))
@@ -130,7 +150,8 @@ def test_the_real_corpus_has_its_known_counts(corpus):
     ]
     dataset, gold = DOMAIN.read(Source(folder)), DOMAIN.gold(Source(folder))
     assert len(dataset.examples) == 1872
-    assert sum(gold.meanings.get(each.id) in each.records for each in dataset.examples) == 1360
+    # The release has two more: steals of 2004, whose gold MRs name the player who lost the ball.
+    assert sum(gold.meanings.get(each.id) in each.records for each in dataset.examples) == 1358
     assert len({event.id for event in dataset.events}) == len(dataset.events)
 
 
