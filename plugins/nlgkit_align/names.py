@@ -101,6 +101,12 @@ class Names:
         owed = {value for value, (_, fixed) in zip(values, fields, strict=True) if fixed is None}
         return owed <= said and STRANGER not in wording
 
+    def omits(self, words: Words, event: Record) -> bool:
+        """Whether the words leave out a participant, even one that its comments seldom name."""
+        names = (part for part in self.split(words) if isinstance(part, tuple))
+        named = {value for name in names for value in self._owners[name]}
+        return any(v in self._participants and v not in named for _, v in values_of(event))
+
     def without(self, words: Words) -> Words:
         """("pink", "goalie", "saves") -> ("saves",)."""
         return tuple(part for part in self.split(words) if isinstance(part, str))

@@ -15,6 +15,8 @@ from nlgkit_align.names import Names, Reading, Wording, Words
 from nlgkit_align.plain import in_plain_words
 from nlgkit_align.sides import Sides
 
+# The shares of a wording's uses that must bear a pair out.
+_MOST, _NEARLY_ALL = 0.5, 0.9
 # A type is background if it is a candidate of this share of the comments, and less than this share
 # of its events draw one.
 _BACKGROUND = 0.1
@@ -82,6 +84,9 @@ def _borne_out(comments: Sequence[Comment], matching: Matching, names: Names) ->
     A comment uses a wording if it holds those words, names aside. It bears the pair out if it
     names a candidate of that type. "Pink4 intercepts" is no way to say a kick if most comments
     with "intercepts" have no kick of that player's.
+
+    A comment that leaves out a participant needs nearly all uses. "Pink4 shoots" is no way to say
+    a turnover to Purple1, though most shots end in one.
     """
     wordings = {each.id: names.without(each.words) for each in comments}
     matched = _Finder(wordings[id_] for id_ in matching)
@@ -91,10 +96,12 @@ def _borne_out(comments: Sequence[Comment], matching: Matching, names: Names) ->
         named = {e.event_type for e in candidates if any(names.said(words, e) or [True])}
         used.update(held)
         borne_out.update(product(held, named))
+    partial = {c.id for c in comments if c.id in matching and names.omits(c.words, matching[c.id])}
     return {
         id_: event
         for id_, event in matching.items()
-        if 2 * borne_out[wordings[id_], event.event_type] > used[wordings[id_]]
+        if borne_out[wordings[id_], event.event_type]
+        > used[wordings[id_]] * (_NEARLY_ALL if id_ in partial else _MOST)
     }
 
 

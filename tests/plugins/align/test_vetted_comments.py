@@ -1,6 +1,6 @@
 """What the learners that vet their matching say after a made-up game with careless comments."""
 
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import pytest
 
@@ -97,6 +97,13 @@ def test_an_event_that_is_always_at_hand_gets_no_wording(train):
     model = train(game, uncommented=["pause"] * 10)
     assert not texts(model, "pause")
     assert texts(model, "pass(ana, jo)") == {"ana passes to jo"}
+
+
+@pytest.mark.parametrize(("elsewhere", "said"), [(0, {"ana slips"}), (3, set())])
+def test_a_wording_that_leaves_out_a_player_must_nearly_always_hold(train, elsewhere, said):
+    losses = [(f"{a} slips", f"loss({a}, {b})") for a, b in pairwise(PLAYERS)]
+    others = [(f"{name} slips", "mode(throw1)") for name in PLAYERS[:elsewhere]]
+    assert texts(train(GAME + losses + others), "loss(ana, bo)") == said
 
 
 def test_another_name_for_a_player_stays_with_that_player(train):
