@@ -142,7 +142,11 @@ def _cues(readings: Sequence[TextReading]) -> tuple[dict[str, Cue], dict[str, tu
     for term, used in sorted(terms.items(), key=lambda e: (" " in e[0], e[0][0] == SPELT, e[0])):
         if used.bit_count() <= max(1, _SLIPS * len(readings)):
             continue
-        each_column = (_cue(n, used, own, everyone) for n, own in columns.items() if len(own) > 1)
+        # A title goes with one sex and, in "Dear Sir or Madam", with an empty cell too.
+        is_title = term in readings[0].engine.language.gendered
+        each_column = (
+            _cue(n, used, own, everyone, is_title) for n, own in columns.items() if len(own) > 1
+        )
         found = [cue for cue in each_column if cue and _is_telling(cue, term, term in stems)]
         if not found:
             continue
@@ -165,13 +169,13 @@ def _is_telling(cue: Cue, term: str, has_stem: bool) -> bool:
     return cue.strength >= _FUNCTION_WORD and bool(cue.labels) and EMPTY not in cue.labels
 
 
-def _cue(name: str, used: int, outcomes: _Outcomes, everyone: int) -> Cue | None:
+def _cue(name: str, used: int, outcomes: _Outcomes, everyone: int, is_title: bool) -> Cue | None:
     """The values that a term is confined to, or else any value, whichever is the surer."""
     # One more example without the term keeps a rare value from having the highest rate.
     rates = {k: (used & own).bit_count() / (own.bit_count() + 1) for k, own in outcomes.items()}
     least = _NOISE * max(rates.values())
     labels = tuple(sorted(label for label, rate in rates.items() if rate > least))
-    if len(labels) == len(outcomes) or (EMPTY in labels and labels[1:]):
+    if len(labels) == len(outcomes) or (EMPTY in labels and labels[1 + is_title :]):
         return None
     cues: list[tuple[tuple[str, ...], int, float]] = []
     if EMPTY in outcomes and EMPTY not in labels:

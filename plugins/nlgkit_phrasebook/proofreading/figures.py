@@ -1,14 +1,17 @@
 """Numbers that are no value of the row: fixed wording, worked-out figures, or unbacked."""
 
+import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations, product
 
-from nlgkit.records import Number
+from nlgkit.records import Number, spell
 from nlgkit_phrasebook.formats.dates import as_date
 from nlgkit_phrasebook.proofreading.reading import TextReading
 from nlgkit_phrasebook.proofreading.values import is_amount, items_of
 from nlgkit_phrasebook.proofreading.words import Word
 
+_TIME = re.compile(r"\d{1,3}(:[0-5]\d){1,2}(\.\d{1,3})?")
 _MOST_OPERANDS = 40
 # A figure with this many digits is no sum or difference by chance.
 _TELLING_DIGITS = 3
@@ -85,6 +88,7 @@ def _spare(reading: TextReading, fixed: bool = True, counted: bool = True) -> It
 
 def _sources(word: Word, reading: TextReading) -> Iterator[tuple[str, str]]:
     """The pairs of numbers whose sum, difference or percent change a word gives."""
+    yield from _gaps(word, reading)
     numbers = [
         (name, each.value)
         for name, value in sorted(reading.row.items())
@@ -96,4 +100,16 @@ def _sources(word: Word, reading: TextReading) -> Iterator[tuple[str, str]]:
         if any(is_amount(word.key, each) for each in (a - b, a + b)) or any(
             is_amount(word.key, each, may_round=True) for each in changes
         ):
+            yield first, second
+
+
+def _gaps(word: Word, reading: TextReading) -> Iterator[tuple[str, str]]:
+    """The pairs of times whose gap, in their last unit, a word gives: 7:28.3 and 7:32.9 for 4.6."""
+    times = [
+        (name, reduce(lambda total, part: 60 * total + part, map(float, value.split(":"))))
+        for name, value in sorted((n, spell(v)) for n, v in reading.row.items())
+        if _TIME.fullmatch(value) and name not in reading.operands
+    ]
+    for (first, a), (second, b) in combinations(times[:_MOST_OPERANDS], 2):
+        if is_amount(word.key, a - b):
             yield first, second

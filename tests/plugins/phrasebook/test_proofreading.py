@@ -130,3 +130,10 @@ def test_the_systems_of_the_e2e_challenge_rank_as_their_slot_errors_do(corpus):
         faulty.append(sum(not model.check(*row).ok for row in rows) / len(rows))
     tgen, slug, tuda = faulty
     assert tgen > slug > tuda and tuda <= 0.02
+
+
+def test_the_gap_between_two_times_is_backed(written):
+    model = written("language en\ncolumn won: required\ncolumn next: optional\n+ Won in {won}.\n")
+    row = {"won": "6:58.3", "next": "7:02.9"}
+    assert model.check(row, "Won in 6:58.3, by 4.6 seconds.").ok
+    assert model.check(row, "Won in 6:58.3, by 4.7 seconds.").unbacked == ("4.7",)

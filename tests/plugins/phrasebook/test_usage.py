@@ -95,6 +95,22 @@ def test_a_spelling_tells_what_its_stem_hides():
     assert model.check(row, text.format("o", **row)).contradicted == ("Estimado",)
 
 
+def test_a_title_tells_the_sex_though_an_empty_cell_has_it_too():
+    titles = {"M": "Monsieur", "F": "Madame", "": "Madame, Monsieur"}
+    rows = [
+        {
+            "sexe": sex,
+            "colis": 100 + 7 * n,
+            "text": f"{titles[sex]}, le colis {100 + 7 * n} est là.",
+        }
+        for n, sex in enumerate(["M", "F", "F", "M", ""] * 6)
+    ]
+    model = nlgkit.train(rows, options={"language": "fr"})
+    assert all(model.check({"sexe": r["sexe"], "colis": r["colis"]}, r["text"]).ok for r in rows)
+    verdict = model.check({"sexe": "F", "colis": 9}, "Monsieur, le colis 9 est là.")
+    assert "Monsieur" in verdict.contradicted
+
+
 def case(name, number):
     """A case's model, and one of its new rows with its right text."""
     folder = Path(__file__).parent / "cases" / name
