@@ -37,6 +37,7 @@ _DIGITS = re.compile(r"[$£€¥]?(\d+)")
 _NO_NOUN = re.compile(r"(?:and|are|as|at|if|in|is|of|on|or)(?![\w-])")
 _VOWEL_SOUND = re.compile(
     r"""(?! eu(?!ler) | ewe | ewa | onc?e(?![a-z]) | one(?:s|time|off) | oui | oax
+          | u(?:sb|rl|hd|[kv])\b
           | u(?:[bcdfgklrstvz][aeiou]|[aei]|kr|nanim|nary|ni(?!de|m[^o]|n|ron|ss)) )
         [aeiouàáâäåæèéêëíîòóôöøœúü]
       | heir | honest | hono[u]?r | hour | hors\b | yv | xbox | xmas | mp\d""",

@@ -35,6 +35,8 @@ SUPPORT_SHARE = 0.004  # and the share of a large corpus that must
 WORDING_ROUNDS = 3
 LIKELY = 2.0  # the least odds of some words, for a text to say a value with them
 UNMARKED = 0.55  # a value that this share of the rows have may go without saying
+MANY_TEXTS = 150  # for one word to be seen to say two columns
+SHARED_ODDS = 5  # times as common with a value as without, for a word to tell it
 CONTEXT_WEIGHT = 0.6  # contexts overlap, so each counts for less than its own odds
 CONTEXT_ODDS = (-0.7, 3.0)  # the least and the most of one context
 

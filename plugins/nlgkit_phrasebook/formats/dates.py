@@ -12,6 +12,7 @@ TIME_PATTERN = re.compile(r"(HH|H|h)(.*?)mm(\??)(.*)")
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d)(?: (\d\d):(\d\d)(?::\d\d)?)?)?")
 _TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[ T])?([01]?\d|2[0-4]):([0-5]\d)(?::00)?")
+_DIGITS_OF_TIME = re.compile(r"([01]?\d|2[0-4])([0-5]\d)")
 # In a date's pattern, `do` is the day as an ordinal, and `d1` is one only on the first.
 _ORDINAL_DAY = re.compile(r"'[^']*'|d([o1])")
 
@@ -30,6 +31,12 @@ def as_minutes(value: Value) -> int | None:
     """The minutes since midnight of `07:42`, or of a date with a time."""
     match = _TIME.fullmatch(spell(value))
     return int(match[1]) * 60 + int(match[2]) if match else None
+
+
+def as_clock(value: Value) -> int | None:
+    """The same, and also of `1742` or `742`, which only a text or a format shows to be times."""
+    match = _DIGITS_OF_TIME.fullmatch(spell(value))
+    return int(match[1]) * 60 + int(match[2]) if match else as_minutes(value)
 
 
 @lru_cache(maxsize=4096)

@@ -13,15 +13,16 @@ STYLES = (*WIDTHS, "padded", "quarters", "decimal")
 FRACTIONS = {0.25: "¼", 0.5: "½", 0.75: "¾"}
 QUARTERS = {int(3600 * share): sign for share, sign in FRACTIONS.items()}
 
-_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?([.,]\d{1,3})?")
 
 
-def as_seconds(value: Value, ends_in_seconds: bool = False) -> int | None:
-    """The length of `1:36:45`, or of `1:36`, which may end in minutes or in seconds."""
+def as_seconds(value: Value, ends_in_seconds: bool = False) -> float | None:
+    """The length of `1:36:45` or `1:36.4`, or of `1:36`, which may end in minutes or seconds."""
     if not (match := _CLOCK.fullmatch(spell(value))):
         return None
     seconds = int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0)
-    return seconds // 60 if ends_in_seconds and not match[3] else seconds
+    whole = seconds // 60 if (ends_in_seconds or match[4]) and not match[3] else seconds
+    return whole + float(match[4].replace(",", ".")) if match[4] else whole
 
 
 @lru_cache(maxsize=4096)

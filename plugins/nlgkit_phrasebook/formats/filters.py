@@ -10,7 +10,7 @@ from nlgkit import Language
 from nlgkit.errors import InputError, unknown
 from nlgkit.records import Number, Value, plain_value, spell
 from nlgkit.text import one_line
-from nlgkit_phrasebook.formats.dates import as_date, as_minutes, full_names, write_date, write_time
+from nlgkit_phrasebook.formats.dates import as_clock, as_date, full_names, write_date, write_time
 from nlgkit_phrasebook.formats.durations import FRACTIONS, STYLES, WIDTHS, as_seconds, write_seconds
 from nlgkit_phrasebook.formats.numbers import PATTERN, SIDES, NumberFormat, write_words
 from nlgkit_phrasebook.lexicon import Lexicon
@@ -148,7 +148,7 @@ def _bare_writer(filters: dict[str, str], lexicon: Lexicon) -> Writer:
         pattern = filters["date"]
         return lambda v: write_date(day, pattern, lexicon.language) if (day := as_date(v)) else None
     if "time" in filters:
-        return lambda v: None if (m := as_minutes(v)) is None else write_time(m, filters["time"])
+        return lambda v: None if (m := as_clock(v)) is None else write_time(m, filters["time"])
     if not filters.keys().isdisjoint(_NUMERIC):
         return _number_writer(filters, lexicon.language)
     if not filters:
@@ -168,7 +168,9 @@ def _duration_writer(filters: dict[str, str], language: Language) -> Writer:
         seconds = as_seconds(value, in_seconds)
         if isinstance(value, Number) and (n := digits.rounded(digits.amount(value))) == int(n):
             seconds = int(n) * (1 if in_seconds else 60)
-        return None if seconds is None else write_seconds(seconds, language, style, *rest)
+        if seconds is None or seconds != int(seconds):
+            return None
+        return write_seconds(int(seconds), language, style, *rest)
 
     return write
 
@@ -184,6 +186,7 @@ def _number_writer(filters: dict[str, str], language: Language) -> Writer:
             return spell(value) if copied else None
         if "words" in filters:
             words = write_words(digits.amount(value), form, "ordinal" in filters, language)
+            words = words and (words.title() if "title" in filters else words)
             return words and (words.replace("-", " ") if "spaced" in filters else words)
         if "fraction" in filters:
             whole, rest = divmod(digits.amount(value), 1)

@@ -16,6 +16,7 @@ from nlgkit_phrasebook.learning.ordering import usual_places
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
     ALWAYS,
+    MANY_TEXTS,
     MOST_STATUSES,
     MOST_VALUES,
     NOISE,
@@ -28,6 +29,8 @@ from nlgkit_phrasebook.settings import (
 from nlgkit_phrasebook.tokens import CURRENCIES
 
 _SIGNS = CURRENCIES | {"%"}
+# Among more texts than this, some say a value in rare words that were not found.
+_MANY = 10
 
 
 def learn_columns(
@@ -161,6 +164,17 @@ class _Duties:
             value for value, rows in outcomes.items() if value and self._is_sure(name, value, rows)
         )
         is_code = len(outcomes) <= MOST_STATUSES and name not in self._corpus.copied
+        if len(self._corpus.texts) >= MANY_TEXTS and name not in self._corpus.copied:
+            said = self._corpus.said[name]
+            many = {value: rows for value, rows in outcomes.items() if rows.bit_count() > _MANY}
+            told = {
+                v
+                for v, rows in many.items()
+                if (rows & said).bit_count() >= OFTEN * rows.bit_count()
+            }
+            # Only many texts can show that a value goes without saying, where others do not.
+            if told:
+                return Condition(feature, frozenset(many.keys() - told - {""}), True)
         return (
             Condition(feature, frozenset(outcomes.keys() - sure - {""}), True)
             if sure and is_code
@@ -173,7 +187,7 @@ class _Duties:
         if is_odd and (rows & self._sure[name]).bit_count() > 1:
             # What sets a row apart is likely to be among its text's unexplained words.
             return (said | rows & self._unclear).bit_count() >= USUALLY * size
-        return said.bit_count() >= max(SUPPORT, ALWAYS * size)
+        return said.bit_count() >= max(SUPPORT, (USUALLY if size > _MANY else ALWAYS) * size)
 
     def _excused(self, name: str) -> Iterator[Condition]:
         """The statuses that silence a column, even if no example has a value for it there."""
@@ -263,4 +277,7 @@ class _Duties:
         status = self._corpus.statuses.get(name) if feature.name == name else None
         if status and outcome in status.silencing and self._corpus.is_odd(name, outcome):
             return False
+        plain = (rows & ~self._corpus.said[name] & ~self._unclear).bit_count()
+        if feature.name == name and plain >= max(2 * SUPPORT, OFTEN * rows.bit_count()):
+            return True
         return bool(rows) and enough and not is_worded and self._rate(name, rows) < OFTEN

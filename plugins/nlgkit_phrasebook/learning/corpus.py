@@ -55,6 +55,8 @@ class Corpus:
     numerals: NumeralReader
     capitals: bool
     periods: Periods
+    # The full stop between two sentences, where the last has none.
+    stop: str
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -74,7 +76,7 @@ class Corpus:
 
     @cached_property
     def punctuated(self) -> bool:
-        return any(text[-1][-1].key in SENTENCE_ENDS for text in self.texts)
+        return bool(self.stop) or any(text[-1][-1].key in SENTENCE_ENDS for text in self.texts)
 
     @cached_property
     def is_telegraphic(self) -> bool:
@@ -101,6 +103,12 @@ class Corpus:
     def _capitalises_nouns(self) -> bool:
         nouns = [t.text for each in self.uses for t in each[1:] if t.tag == "noun" and t.text]
         return 2 * sum(map(str.istitle, nouns)) > len(nouns)
+
+    @cached_property
+    def months(self) -> frozenset[str]:
+        """The names of months that stand in the texts outside any slot."""
+        names = self.language.locale.months["format"]["wide"].values()
+        return frozenset(names).intersection(t.text for each in self.uses for t in each[1:])
 
     def compares(self, token: Token) -> bool:
         """Whether a word's truth rests on an order or a size: "rose", "only"."""

@@ -11,6 +11,7 @@ from attrs import evolve
 from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.conditions import Feature, has_value
+from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.learning.alignment.aligning import Aligned
 from nlgkit_phrasebook.learning.alignment.codes import close_codes
 from nlgkit_phrasebook.learning.alignment.computed import add_computed
@@ -30,15 +31,18 @@ from nlgkit_phrasebook.learning.sentences import (
     uses_of,
     usual_formats,
     with_stops,
+    without_stops,
 )
 from nlgkit_phrasebook.learning.statuses import find_statuses
 from nlgkit_phrasebook.learning.tagging import noun_classes, tagged
 from nlgkit_phrasebook.learning.terms import Vocabulary
-from nlgkit_phrasebook.learning.tidying import tidied
+from nlgkit_phrasebook.learning.tidying import retagged, tidied
 from nlgkit_phrasebook.learning.ties import Ties
 from nlgkit_phrasebook.learning.wording.implication import Implications
 from nlgkit_phrasebook.learning.wording.marking import mark_wording
 from nlgkit_phrasebook.learning.wording.notes import Notes
+from nlgkit_phrasebook.learning.wording.sentinels import Sentinels
+from nlgkit_phrasebook.learning.wording.sharing import with_shared_words
 from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import TYPE, Row, label_of
 from nlgkit_phrasebook.settings import OFTEN, SUPPORT
@@ -53,7 +57,10 @@ def make_corpus(aligned: Aligned, language: Language) -> Corpus:
     for name in (name for name, flag in corpus.flags.items() if flag.kind == "grade"):
         marked = mark_wording(evolve(corpus, texts=texts, statuses={}), [name])
         texts = marked if _has_own_words(marked, rows, name) else texts
-    texts = mark_wording(evolve(corpus, texts=texts), _wordable(corpus, {*lists, *listed}))
+    names = _wordable(corpus, {*lists, *listed})
+    sentinels = Sentinels(evolve(corpus, texts=texts))
+    texts = mark_wording(evolve(corpus, texts=sentinels.texts), names, sentinels.rows)
+    texts = with_shared_words(evolve(corpus, texts=texts), set(names) - sentinels.rows.keys())
     texts = _with_lone_codes(texts, corpus)
     corpus = evolve(corpus, texts=list(map(_typed, implications.marked(texts), rows)))
     corpus = _with_notes(corpus)
@@ -91,7 +98,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     rows, profile = aligned.rows, Profile.of(aligned.rows)
     copies = _copies(aligned, profile)
     capitals = 2 * sum(text[0].islower() for text in aligned.texts) < len(aligned.texts)
-    texts = _sentences(aligned, copies, profile, language, capitals)
+    texts, stop = without_stops(_sentences(aligned, copies, profile, language, capitals))
     uses = uses_of(texts)
 
     entries = {("article", item): article for item, article in aligned.articles.items()}
@@ -123,6 +130,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
         aligned.finder.reader,
         capitals,
         periods,
+        stop,
     )
     return corpus, copies.lists
 
@@ -152,7 +160,7 @@ def _sentences(
     )
     numbers = profile.named("number")
     texts = with_stops([split_sentences(own, language, capitals, numbers) for own in tokens])
-    return tagged(tidied(texts), aligned.rows, profile, copies.formats, language)
+    return retagged(tagged(tidied(texts), aligned.rows, profile, copies.formats, language))
 
 
 def _flags(
@@ -220,7 +228,9 @@ def _wordable(corpus: Corpus, lists: Collection[str]) -> list[str]:
         for tie in corpus.ties.of(word)[:1]
         if (feature := tie.conditions[0].feature).test == "value"
     )
-    kinds = corpus.profile.kinds
+    kinds, labels = corpus.profile.kinds, corpus.profile.labels
+    # Each event has its own record time, but "eights" is no word for 5:51.0.
+    skipped.update(n for n in kinds if kinds[n] != "date" and all(map(as_seconds, labels[n])))
     return [
         n for n in sorted(kinds.keys() - skipped) if kinds[n] != "list" and not n.endswith(TYPE)
     ]

@@ -42,7 +42,9 @@ def _few_items(rows: Sequence[Row], name: str) -> dict[int, tuple[str, ...]]:
     cells = {n: items_in(row[name]) for n, row in enumerate(rows) if name in row}
     items = Counter(item for own in cells.values() for item in own)
     recurs = len(items) <= min(MOST_FLAGS, items.total() / 2)
-    return cells if recurs and len({own for own in cells.values() if len(own) > 1}) > 1 else {}
+    is_list = any(isinstance(rows[n][name], tuple) for n in cells)
+    is_list |= len({own for own in cells.values() if len(own) > 1}) > 1
+    return cells if recurs and is_list else {}
 
 
 def named_lists(
@@ -70,7 +72,7 @@ def named_lists(
             all(re.search(rf"\b{re.escape(each)}\b", texts[n], re.I) for each in cells[n])
             for n in several
         )
-        if listed >= USUALLY * len(several) and in_words < OFTEN * len(several):
+        if several and listed >= USUALLY * len(several) and in_words < OFTEN * len(several):
             pairs = ", ".join(quoted(each) for pair in words.items() for each in pair)
             yield name, f"named({quote(name)}, {pairs})"
 
@@ -102,6 +104,7 @@ def itemised(
     for name in profile.named("list", "category", "string"):
         cells = _few_items(rows, name)
         several = [n for n, own in cells.items() if len(own) > 1]
+        several = several if len(several) >= SUPPORT or profile.kinds[name] != "list" else [*cells]
         copied = sum(any(each.name == name for each in mentions[n]) for n in several)
         if len(several) >= SUPPORT and copied < OFTEN * len(several) and name not in named:
             found[name] = sorted({item for own in cells.values() for item in own})

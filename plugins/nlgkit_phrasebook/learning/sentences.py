@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from nlgkit import Language, Tag
@@ -12,6 +12,7 @@ from nlgkit_phrasebook.book import Format, Slot
 from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.learning.alignment.mentions import Mention
 from nlgkit_phrasebook.learning.evidence import bits
+from nlgkit_phrasebook.settings import NOISE, SUPPORT
 from nlgkit_phrasebook.tokens import is_word, key_of, split
 
 START, END = "(start)", "(end)"
@@ -63,6 +64,14 @@ Gram: TypeAlias = tuple[str, ...]
 
 def facts_of(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset([name for t in tokens if t.slot or t.says for name in t.facts])
+
+
+def saying(sentence: Sentence, places: Collection[int], name: str) -> Sentence:
+    """A sentence in which the words at these places say a column."""
+    return tuple(
+        t._replace(says=tuple(sorted({*t.says, name}))) if at in places and not t.slot else t
+        for at, t in enumerate(sentence)
+    )
 
 
 def slots_of(tokens: Iterable[Token]) -> set[str]:
@@ -209,6 +218,17 @@ def _starts_sentence(
         article = tokens[last - 2].key in language.agreeing if last > 1 else False
         return not article or token.key in language.function_words
     return True
+
+
+def without_stops(texts: list[Text]) -> tuple[list[Text], str]:
+    """Where a full stop parts sentences and ends no text: the texts without it, and that stop."""
+    inner = Counter(each[-1] for text in texts for each in text[:-1] if each[-1].key == ".")
+    last = sum(text[-1][-1].key in SENTENCE_ENDS for text in texts)
+    laid_out = any(each[0].key[0] in "\n<" for text in texts for each in text)
+    if laid_out or inner.total() < SUPPORT or last > NOISE * min(inner.total(), len(texts)):
+        return texts, ""
+    bare = [[s[:-1] if s[1:] and s[-1].key == "." else s for s in text] for text in texts]
+    return bare, inner.most_common(1)[0][0].space + "."
 
 
 def with_stops(texts: list[Text]) -> list[Text]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise, takewhile
 from typing import TypeAlias
@@ -28,6 +28,19 @@ def is_header(name: str, key: str) -> bool:
     return any(inflects(word, key) or (len(word) > 3 and key.startswith(word)) for word in words)
 
 
+def _spelt_out(name: str, keys: Collection[str]) -> str:
+    """A column's name, and the texts' words that it runs together: `hasusbport`."""
+
+    def parts(word: str) -> list[str]:
+        for cut in range(3, len(word) - 2):
+            head, tail = word[:cut], word[cut:]
+            if head in keys and (rest := parts(tail) or [tail] * (tail in keys)):
+                return [head, *rest]
+        return []
+
+    return " ".join([name, *(part for word in header_words(name) for part in parts(word))])
+
+
 class Vocabulary:
     def __init__(
         self,
@@ -39,6 +52,8 @@ class Vocabulary:
         """`measures` are the names of numbers, dates and times, and `keys` the texts' tokens."""
         self.language, self.columns = language, tuple(columns)
         self.measures = frozenset(measures)
+        keys = frozenset(keys)
+        self._headers = {name: _spelt_out(name, keys) for name in self.columns}
         self.stem, self.columns_named = cache(self._stem), cache(self._columns_named)
         self.meanings, self.means = cache(language.meanings), cache(self._means)
         self.is_content = cache(self._is_content)
@@ -84,8 +99,8 @@ class Vocabulary:
             return frozenset()
         return frozenset(
             name
-            for name in self.columns
-            if is_header(name, key) or self.stem(key) in map(self.stem, header_words(name))
+            for name, header in self._headers.items()
+            if is_header(header, key) or self.stem(key) in map(self.stem, header_words(header))
         )
 
 

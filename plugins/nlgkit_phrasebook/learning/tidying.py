@@ -1,4 +1,4 @@
-"""Mending a writer's slips of capitals and spaces, where the other texts outvote them."""
+"""Mending slips of capitals, spaces and parts of speech, where the other texts outvote them."""
 
 from __future__ import annotations
 
@@ -28,4 +28,21 @@ def tidied(texts: list[Text]) -> list[Text]:
         return sentence[0], *(mended(*pair) for pair in pairwise(sentence))
 
     known = {each: tidy(each) for each in sentences}
+    return [[known[each] for each in text] for text in texts]
+
+
+def retagged(texts: list[Text]) -> list[Text]:
+    """A tagger may take the last word of "…, no usb ports" for a verb. Most texts show a noun."""
+    sentences = Counter(each for text in texts for each in text)
+    tags: Counter[tuple[str, str, str]] = Counter()
+    for sentence, count in sentences.items():
+        for before, token in pairwise(sentence):
+            tags[before.key, token.key, token.tag] += count
+
+    def mended(before: Token, token: Token) -> Token:
+        nouns, verbs = (tags[before.key, token.key, each] for each in ("noun", "verb"))
+        is_slip = token.tag == "verb" and nouns > 2 * verbs
+        return token._replace(tag="noun") if is_slip else token
+
+    known = {own: (own[0], *(mended(*pair) for pair in pairwise(own))) for own in sentences}
     return [[known[each] for each in text] for text in texts]

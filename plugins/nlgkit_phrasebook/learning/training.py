@@ -69,7 +69,7 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
     corpus = make_corpus(aligned, language)
     next(stages)
     preconditions, preferences = Preconditions(corpus), Preferences(corpus)
-    claims = Claims(corpus, preconditions.head)
+    claims = Claims(corpus, preconditions.head, preconditions.lookups)
     judged = {
         each: corpus.periods.attach(own, corpus.evidence)
         for each in corpus.uses
@@ -89,7 +89,7 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
         dict(corpus.evidence.lexicon.entries),
         tuple(templates),
         corpus.capitals,
-        "" if is_unspaced(aligned.texts[0]) else " ",
+        corpus.stop + ("" if is_unspaced(aligned.texts[0]) else " "),
     )
     given = corpus.evidence.given
     rates = {

@@ -330,6 +330,8 @@ class _Numerals:
         own, every = list(operands), np.arange(len(hits))
         # A total of one part is a copy of that part, and shows by standing in the total's place.
         is_total = not form.strip("{0123456789} +")
+        # "That leaves £9" may follow a charge or none, though few of its words are the same.
+        is_extra = is_total and len(operands) == 2
         places = [p for c, p in self._places.items() if is_total and len(c) == 3 and hits[p].any()]
         for n, name in [*enumerate(operands)] * 2 if len(operands) > 1 else ():
             trial = [*own[:n], f"or_zero({name})", *own[n + 1 :]]
@@ -340,6 +342,9 @@ class _Numerals:
             counted = self._open | (is_total and own != list(operands))
             for place in places:
                 counted[place] |= (fits | hits)[place].all()
+            for context, place in self._places.items() if is_extra else ():
+                is_worded = any(map(str.isalpha, context)) and len(context) == 3
+                counted[place] |= is_worded and hits[place].sum() > 1
             if len(set(self._values[new := fits & was_empty & counted])) > 1:
                 own, hits = trial, hits | new
         return form.format(*own), hits

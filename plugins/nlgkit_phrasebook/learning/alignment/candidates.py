@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from nlgkit.records import Number, Value, spell
 from nlgkit_phrasebook.book import Format
-from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.formats.dates import as_clock, as_date, as_minutes
 from nlgkit_phrasebook.formats.durations import STYLES, WIDTHS, as_seconds
 from nlgkit_phrasebook.formats.filters import ENDING, quoted, writer
 from nlgkit_phrasebook.learning.alignment.amounts import DURATIONS, MINUS, AmountFinder
@@ -27,6 +27,8 @@ from nlgkit_phrasebook.lexicon import Lexicon
 from nlgkit_phrasebook.rows import ASKED, TYPE
 
 _ANSWERS = ("yes", "no", ASKED)
+# "12.30" may be a sum in cents.
+_CLOCK = re.compile(r"[^\d.]")
 _ACCOUNT = re.compile(r"[A-Z\d* -]+")
 
 
@@ -68,6 +70,9 @@ class Finder:
             if not found and spelt.isdecimal() and len(spelt) < 3:
                 numbers = self._amounts.find(Number.of(int(spelt)), text, folded)
                 found = [each for each in numbers if "words" in each[2]]
+        if not found and spelt.isdecimal() and (minutes := as_clock(value)) is not None:
+            times = find_times(minutes, folded, self.language)
+            found = [each for each in times if _CLOCK.search(folded, each[0], each[1])]
         if len(spelt) > 2 * ENDING and spelt[-ENDING:].isdecimal() and spelt not in text:
             ends = occurrences(folded, spelt[-ENDING:]) if _ACCOUNT.fullmatch(spelt) else ()
             found += [(*span, ("ending",), 3) for span in ends if not as_date(value)]
@@ -102,8 +107,8 @@ class Finder:
             return list(enumerate(date_formats(family)))
         if "words" in family:
             forms = range(2, len(self.language.number_words(1, "ordinal" in family)) + 1)
-            spaced = (len(forms) + 2, (*family, "spaced"))
-            return [(0, family), *((n, (*family[:-1], f"words {n}")) for n in forms), spaced]
+            cased = enumerate([(*family, "spaced"), (*family, "title")], len(forms) + 2)
+            return [(0, family), *((n, (*family[:-1], f"words {n}")) for n in forms), *cased]
         if "ordinal" in family:
             return [(0, family), (1, (*family, f"1{self.reader.group}000"))]
         if family[-1:] in [("month",), ("full",), ("ending",)]:

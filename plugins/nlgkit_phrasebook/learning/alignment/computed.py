@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import product
 
-from nlgkit.records import Number, spell
+from nlgkit.records import Number, Value, spell
 from nlgkit_phrasebook.expressions import compile_expression, numerals_in, quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
+from nlgkit_phrasebook.formats.durations import as_seconds
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.alignment.arithmetic import explain_numerals, new_name
 from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
-from nlgkit_phrasebook.learning.alignment.searching import fold
+from nlgkit_phrasebook.learning.alignment.searching import fold, occurrences
 from nlgkit_phrasebook.rows import Row
-from nlgkit_phrasebook.settings import SUPPORT
+from nlgkit_phrasebook.settings import ALWAYS, SUPPORT
 
 __all__ = ["add_computed", "cell_parts", "new_name", "search", "shared_dates"]
 
@@ -46,7 +47,7 @@ def cell_parts(
                 continue
             if as_minutes(value) is not None and as_date(value):
                 timed.add(name)
-            elif as_minutes(value) is None and not as_date(value):
+            elif as_minutes(value) is None and not as_date(value) and not _has_tenths(value):
                 sources = _parts(name, row)
                 parts = (compile_expression(source).evaluate(row) for source in sources)
                 shown = name not in whole and all(
@@ -61,6 +62,10 @@ def cell_parts(
             2 * len(parted) > len(seen) or len(set(seen)) > 4 * SUPPORT
         ):
             yield from ((f"{name}_{n}", source, name) for n, source in enumerate(sources, 1))
+
+
+def _has_tenths(value: Value) -> bool:
+    return as_seconds(value) is not None and not spell(value).replace(":", "").isdecimal()
 
 
 def _parts(name: str, row: Row) -> tuple[str, ...]:
@@ -133,6 +138,9 @@ def search(
                 own.update(at for each in new for at in range(each.start, each.end))
             rows, taken = longer, taken | {name}
             yield name, source
+    for source in _named_months(rows, rests, finder):
+        rows = add_computed(rows, name := new_name("month", taken), source)
+        yield name, source
     yield from explain_numerals(rows, texts, explained, finder)
 
 
@@ -176,6 +184,25 @@ def _calendar_guesses(
         yield from (
             ("date", each) for each in sorted(guesses, key=lambda g: -_fits(g, rows, shown))
         )
+
+
+def _named_months(rows: Sequence[Row], rests: Sequence[str], finder: Finder) -> list[str]:
+    """The date, moved by some months, that best fits the months that texts name with no day."""
+    names = finder.language.locale.months["format"]["wide"]
+    shown = [{n for n in names if any(occurrences(rest, names[n]))} for rest in rests]
+    if len(set().union(*shown)) < SUPPORT:
+        return []
+    cells = {(quote(name), value) for row in rows for name, value in row.items()}
+    dates = sorted({name for name, value in cells if as_date(value)})[:_MOST_MOMENTS]
+    steps = sorted({name for name, value in cells if isinstance(value, Number)})[:_MOST_STEPS]
+
+    def fits(source: str) -> int:
+        days = (as_date(value) for value in map(compile_expression(source).evaluate, rows))
+        return sum(bool(day and day.month in own) for day, own in zip(days, shown, strict=True))
+
+    guesses = (f"month({date}, {step})" for date in dates for step in [*steps, -1, 1, 3, 6])
+    best = max(guesses, key=fits, default="")
+    return [best] * bool(best and fits(best) >= max(2 * SUPPORT, ALWAYS * sum(map(bool, shown))))
 
 
 def _recurring(offsets: Counter[int]) -> list[int]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from nlgkit import Language
 from nlgkit.records import Number, Value, spell
-from nlgkit_phrasebook.formats.dates import as_minutes
+from nlgkit_phrasebook.formats.dates import as_clock
 from nlgkit_phrasebook.learning.alignment.candidates import Candidate
 from nlgkit_phrasebook.learning.alignment.searching import fold, occurrences
 from nlgkit_phrasebook.learning.alignment.words import INFLECTED
@@ -38,6 +38,7 @@ def with_paraphrases(
         if len(said) < SUPPORT or not silent:
             continue
         frames = {_frame(fold(texts[number]), *each[:2]) for number, each in said}
+        is_timed = any(each.family == ("time",) for _, each in said)
         values = Counter(spell(row[name]) for row in rows if name in row)
         found: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         for number in silent:
@@ -58,7 +59,7 @@ def with_paraphrases(
                 continue
             for number, start, end in spans:
                 # "Noon" is a format wherever other times can stand.
-                is_time = not isinstance(value, Number)
+                is_time = as_clock(value) is not None and is_timed
                 fits = is_time and _frame(fold(texts[number]), start, end) in frames
                 own = resolved[number]
                 if all(each.end <= start or each.start >= end for each in own):
@@ -72,7 +73,7 @@ def _has(text: str, words: str) -> bool:
 
 def _name_of(value: Value, language: Language) -> str:
     """CLDR's word for noon or midnight."""
-    period = _PERIODS.get(as_minutes(value))
+    period = _PERIODS.get(as_clock(value))
     return fold(language.locale.day_periods["format"]["wide"].get(period, ""))
 
 

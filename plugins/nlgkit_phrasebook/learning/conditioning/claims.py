@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cached_property
 from itertools import groupby, permutations
 
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
+from nlgkit_phrasebook.learning.conditioning.lookups import Lookups
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import (
@@ -21,14 +23,22 @@ from nlgkit_phrasebook.learning.sentences import (
     slots_of,
 )
 from nlgkit_phrasebook.rows import TYPE
-from nlgkit_phrasebook.settings import ALWAYS, NOISE, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY
+from nlgkit_phrasebook.settings import (
+    ALWAYS,
+    MANY_TEXTS,
+    NOISE,
+    OFTEN,
+    SUPPORT,
+    SUPPORT_SHARE,
+    USUALLY,
+)
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
 
 
 class Claims:
-    def __init__(self, corpus: Corpus, head: Feature | None) -> None:
+    def __init__(self, corpus: Corpus, head: Feature | None, lookups: Lookups) -> None:
         """`head` is what the texts' pronouns agree with."""
-        self._head = head
+        self._head, self._lookups = head, lookups
         self._corpus, self._ties, self._language = corpus, corpus.ties, corpus.language
         self._size = size = len(corpus.texts)
         self._least = max(min(2, size), min(SUPPORT, size / 30))
@@ -98,6 +108,19 @@ class Claims:
                 if self._is_claim(sentence[at], keys[at:], backed, unusual, support)
             )
         claims.update(at for at in range(len(sentence)) if self._compares_nothing(sentence, at))
+        for at, is_looked_up in self._lookups.figures(sentence).items():
+            # The 12 of "fast for 12 hours" is in its code, `FAST12`.
+            profile, token = self._corpus.profile, sentence[at]
+            is_own = any(
+                profile.kinds[name] == "number" or token.key in " ".join(profile.labels[name])
+                for name in token.says
+            )
+            if is_looked_up:
+                claims.discard(at)
+            elif not is_own:
+                claims.add(at)
+        claims.update(at for at, t in enumerate(sentence) if self._is_stray_month(t))
+        claims.update(at for at, t in enumerate(sentence) if self._is_unlicensed(t, sentence))
         for at, token in enumerate(sentence):
             # In "low-priced", "low" is no copy of a rating.
             if token.slot and keys[at + 2 : at + 3] == ("-",) and at + 2 < len(sentence):
@@ -158,6 +181,30 @@ class Claims:
                 describes = token.tag in ("adjective", "adverb") or bool(is_kind)
                 found[at] = describes and not (tells_order or is_unit)
         return found
+
+    def _is_stray_month(self, token: Token) -> bool:
+        """Whether a month is named that no column gives, where other texts name others."""
+        months = self._corpus.months
+        return token.text in months and len(months) > 1 and not token.says
+
+    def _is_unlicensed(self, token: Token, sentence: Sentence) -> bool:
+        """Whether a word mostly says some column, and is here without it: the writer's slip."""
+        names = self._telling.get(token.key)
+        return bool(names) and not token.says and facts_of(sentence).isdisjoint(names or ())
+
+    @cached_property
+    def _telling(self) -> dict[str, set[str]]:
+        """The columns that each word says, if many texts show that it is there for them."""
+        corpus, found, worded = self._corpus, defaultdict(set), defaultdict[str, int](int)
+        for (name, gram), used in corpus.wordings.items() if self._size >= MANY_TEXTS else ():
+            for key in filter(corpus.vocabulary.is_content, gram):
+                found[key].add(name)
+                worded[key] |= used
+        return {
+            key: names
+            for key, names in found.items()
+            if worded[key].bit_count() >= USUALLY * corpus.used(key).bit_count()
+        }
 
     def _is_aside(self, sentence: Sentence, clause: list[int]) -> bool:
         """Whether common words make a rare remark, with no verb: "What a month"."""
@@ -222,6 +269,19 @@ class Claims:
             holds &= tie.holds
         return (self._corpus.used(key) & holds).bit_count() / (holds.bit_count() or 1)
 
+    def _is_stray(self, token: Token) -> bool:
+        """Whether a word is seldom taken to say the columns that it says here."""
+        corpus = self._corpus
+        return all(
+            sum(
+                used.bit_count()
+                for (name, gram), used in corpus.wordings.items()
+                if name == own and token.key in gram
+            )
+            < NOISE * corpus.used(token.key).bit_count()
+            for own in token.says
+        )
+
     def _is_common(self, value: Gram) -> bool:
         """Whether a value is also an ordinary word of these texts."""
         words = [key for key in value if key not in self._language.function_words and is_word(key)]
@@ -264,6 +324,8 @@ class Claims:
             return True
         counts = any(self._corpus.profile.kinds[name] == "number" for name in token.says)
         if key in language.amounts and not (tied or counts) and self._rate(key) < OFTEN:
+            return True
+        if token.says and not counts and self.is_numeral(key) and self._is_stray(token):
             return True
         if token.says and (count > 1 or not key[0].isdecimal()):
             # Among many texts, a word of one is a slip or a remark.

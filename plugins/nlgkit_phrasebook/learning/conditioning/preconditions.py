@@ -9,6 +9,7 @@ from itertools import chain, product
 
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.learning.conditioning.inflecting import Inflector
+from nlgkit_phrasebook.learning.conditioning.lookups import Lookups
 from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
 from nlgkit_phrasebook.learning.conditioning.relations import Relations
 from nlgkit_phrasebook.learning.conditioning.situations import Situations
@@ -28,6 +29,7 @@ class Preconditions:
         self._corpus, self._evidence, self._ties = corpus, corpus.evidence, corpus.ties
         self._relations = relations = Relations(corpus)
         self._situations, self._ranges = Situations(corpus, relations), Ranges(corpus, relations)
+        self.lookups = Lookups(corpus)
         self.head = self._situations.agreement.head
         worded = [token for sentence in corpus.uses for token in sentence if token.is_wording]
         self._worded = {token.key for token in worded}
@@ -56,6 +58,8 @@ class Preconditions:
             name = condition.feature.name
             if name not in copied or name in self._corpus.statuses or self._restricts(condition):
                 found[at].add(condition)
+        for at, condition in self.lookups.conditions(sentence):
+            found[at].add(condition)
         said = {
             name: self._of_wording(sentence, name)
             for name in {n for t in sentence if not t.slot for n in t.says}
@@ -68,6 +72,11 @@ class Preconditions:
                     found[at - 1].update(self._of_pair(sentence[at - 1], token))
             else:
                 own = [*self._of_word(token, spoken), *self._of_topic(token, sentence)]
+                if token.says:
+                    # "Noon" here is another column's, whichever it mostly says.
+                    own = [
+                        c for c in own if self._evidence.holding([c]) & self._corpus.uses[sentence]
+                    ]
                 # A unit goes with its format, which has a range of its own.
                 if (
                     at
@@ -152,7 +161,17 @@ class Preconditions:
 
     def _of_pair(self, before: Token, token: Token) -> list[Condition]:
         """ "Rose" fits any row where something rose, but "revenue rose" does not."""
-        is_governed = bool(token.slot) and before.tag == "preposition"
+        is_title = token.tag == "name" and before.tag in ("noun", "name") and not before.slot
+        if (
+            token.key == "-"
+            and before.slot
+            and before.slot.name in self._corpus.proper | {*self._corpus.profile.named("category")}
+        ):
+            # "The {place}-Workshop" may be for "Online" alone.
+            feature, used = Feature("value", before.slot.name), self._corpus.used(before.key, "-")
+            tie = self._evidence.tie(feature, used, self._corpus.used(before.key))
+            return [*tie.conditions] * (tie.surprise > WEAK)
+        is_governed = bool(token.slot) and (before.tag == "preposition" or is_title)
         if token.says or before.says or not (is_word(token.key) or is_governed):
             return []
         if (pair := (before.key, token.key)) not in self._pairs:
@@ -258,10 +277,18 @@ class Preconditions:
                 continue
             other, language = gram[gram[0] == key], self._corpus.language
             agrees = language.has_genders and other in language.agreeing
-            if is_word(other) and other not in self._worded and not agrees:
+            # "A {format}-inch single" is for the formats that are numbers.
+            if other == "-" and all(
+                map(str.isdecimal, seen := evidence.seen(feature, used, scope))
+            ):
+                splits |= {seen} if len(seen) < len(evidence.outcomes(feature)) else set()
+            if is_word(other) and not agrees:
+                # Another column's word is tested among the texts that have it.
+                own = scope & self._corpus.used(other) if other in self._worded else scope
                 # What a noun's class explains is agreement.
-                by_class = evidence.tie(Feature("class", name), used, scope)
-                tie = evidence.tie(feature, used, scope & (by_class.holds or scope))
+                by_class = evidence.tie(Feature("class", name), used, own)
+                own &= by_class.holds or own
+                tie = evidence.tie(feature, used, own)
                 splits |= {tie.conditions[0].outcomes} if tie.surprise > STRONG else set()
         if self._has_own_frames(name, key):
             return {label: frozenset([label]) for label in evidence.outcomes(feature) if label}

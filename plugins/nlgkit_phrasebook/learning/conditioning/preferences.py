@@ -10,13 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature, has_value
+from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature, at_least, has_value
 from nlgkit_phrasebook.learning.conditioning.lead_ins import LeadIns
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie
 from nlgkit_phrasebook.learning.grammar import VERBAL
-from nlgkit_phrasebook.learning.logic import Conditions
-from nlgkit_phrasebook.learning.sentences import Sentence, Token
+from nlgkit_phrasebook.learning.logic import Conditions, implies
+from nlgkit_phrasebook.learning.sentences import Sentence, Token, padded, slots_of
+from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, NOISE, SUPPORT, WEAK
 
 
@@ -34,6 +35,7 @@ class Preferences:
         for gram, used in corpus.ties.grams.items():
             if len(gram) == 1:
                 self._uses[corpus.vocabulary.stem(gram[0])] |= used
+        self._wordings = {key for _, gram in corpus.wordings for key in gram}
         self._framed: dict[tuple[str, str], int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
             for _, frame in self._frames(sentence):
@@ -55,6 +57,7 @@ class Preferences:
             return token._replace(conditions=token.conditions | needed, preferences=wished)
 
         tokens = [attached(each) if self._may_depend(each) else each for each in sentence]
+        tokens = [self._loosened(each, sentence) for each in tokens]
         for at, wish in self._lead_ins.preferences(sentence):
             tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences | {wish})
         for at, token in enumerate(tokens):
@@ -63,7 +66,41 @@ class Preferences:
         for at, frame in self._frames(sentence):
             own = self._of_statuses(tokens[at], self._framed[frame])
             tokens[at] = tokens[at]._replace(preferences=tokens[at].preferences.union(own))
+        if typed := self._of_type(sentence):
+            tokens[0] = tokens[0]._replace(preferences=tokens[0].preferences | {typed})
         return tuple(tokens)
+
+    def _loosened(self, token: Token, sentence: Sentence) -> Token:
+        """ "You have {days} days" is true of any number, though small ones had other words."""
+        if token.facts or not self._corpus.is_neutral(token):
+            return token
+        copied = slots_of(sentence) - self._corpus.computed.keys()
+        sizes = {
+            each
+            for each in token.conditions
+            if each.feature.name in copied and isinstance(each.feature.other, float)
+        }
+        # Its words may still be for a plural.
+        plural = {
+            at_least(c.feature.name, 2)
+            for c in sizes
+            if implies(frozenset([c]), frozenset([at_least(c.feature.name, 2)]))
+        }
+        return token._replace(
+            conditions=token.conditions - sizes | plural, preferences=token.preferences | sizes
+        )
+
+    def _of_type(self, sentence: Sentence) -> Condition | None:
+        """ "It has" goes on from a description, and not from a count or a question."""
+        feature, evidence = Feature("value", TYPE), self._evidence
+        used = self._corpus.used(*padded(sentence)[:3])
+        seen = evidence.seen(feature, used, evidence.everyone)
+        is_typed = any(c.feature == feature for token in sentence for c in token.conditions)
+        return (
+            None
+            if is_typed or seen >= evidence.outcomes(feature).keys()
+            else Condition(feature, seen)
+        )
 
     def _frames(self, sentence: Sentence) -> Iterator[tuple[int, tuple[str, str]]]:
         """Each free word's place, with the word and the next amount in its segment, if any."""
@@ -131,6 +168,8 @@ class Preferences:
             test, name, _ = best.conditions[0].feature
             is_unsaid = test == "value" and not used & corpus.said[name]
             is_needed = (is_unsaid and name not in corpus.copied) or (measures and weight > WEAK)
+            # "Kitten" is wording for a cat, but only for a young one.
+            is_needed |= weight > WEAK and key in self._wordings
             is_needed |= corpus.numerals.is_number_word(key) and test == "order"
             (needed if is_needed else wished).update(best.conditions)
             scope &= best.holds

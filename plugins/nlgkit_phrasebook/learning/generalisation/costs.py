@@ -22,6 +22,7 @@ from nlgkit_phrasebook.settings import (
     REPEAT_WEIGHT,
     SENTENCE_COST,
     STRANGER_COST,
+    SUPPORT,
     UNSEEN_JOIN_COST,
     UNSEEN_LINK,
     WORD_BONUS,
@@ -46,7 +47,8 @@ class Costs:
         self._joins = Counter[tuple[str, str]]()
         for sentence, used in corpus.uses.items():
             self._joins.update(dict.fromkeys(pairwise(self._shapes(sentence)), used.bit_count()))
-        self._enough = max(1, RARE_JOIN_SHARE * len(corpus.texts))
+        size = len(corpus.texts)
+        self._enough = max(1, min(SUPPORT, size / 60), RARE_JOIN_SHARE * size)
 
     def of_change(self, old: Sentence, new: Sentence) -> int:
         """What a cut or a swap adds: joins that no text shows, and rare words."""
@@ -54,6 +56,7 @@ class Costs:
             return 0
         rare = sum(map(self._doubt, new)) - sum(map(self._doubt, old))
         joins = self._of_joins(new) - self._of_joins(old)
+        joins += self._fragment * (has_verb(old) and not has_verb(new))
         return round(max(0, joins) + max(0, rare) + STRANGER_COST * self._strangers(new))
 
     def _strangers(self, sentence: Sentence) -> int:

@@ -130,10 +130,14 @@ class Cuts:
         if parse.tag(cut.end) != "noun":
             return False
         corpus, noun = self._corpus, sentence[cut.end].key
+        # "A cheap [price] range"
+        named = (corpus.vocabulary.columns_named(k) for k in (sentence[cut.end - 1].key, noun))
+        if frozenset.intersection(*named) and not sentence[cut.end - 1].slot:
+            return True
         # "A [pink] mug" names what every row is.
         is_kind = corpus.used(noun) == corpus.evidence.everyone
         is_named = not names.isdisjoint(corpus.vocabulary.columns_named(noun))
-        return corpus.is_about(noun, names) and (is_named or not is_kind)
+        return is_named or (corpus.is_about(noun, names) and not is_kind)
 
     def _parts_values(self, sentence: Sentence, cut: Cut) -> bool:
         """Whether a cut takes a value that another one needs beside it."""

@@ -82,7 +82,7 @@ def _refers_back(sentence: Sentence, corpus: Corpus) -> bool:
 def _amount_meant(sentence: Sentence, previous: Sentence, corpus: Corpus) -> frozenset[str]:
     """The figure that "that" stands for: "It sold for £80. With the fee, that is £100"."""
     lead = takewhile(lambda token: not token.slot, sentence)
-    if not any(t.tag == "pronoun" and t.key in corpus.language.demonstratives for t in lead):
+    if not any(t.tag != "determiner" and t.key in corpus.language.demonstratives for t in lead):
         return frozenset()
     operands = {name for each in slots_of(sentence) for name in corpus.operands.get(each, ())}
     return frozenset(operands & slots_of(previous) - corpus.subjects)

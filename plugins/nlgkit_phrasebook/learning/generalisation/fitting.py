@@ -33,7 +33,19 @@ def fits(parse: Parse, start: int, end: int, other: Sentence, corpus: Corpus) ->
     is_heading = start == segment.body and segment.kind == "fragment" and not start
     if len(leads) > 1 and ("particle" in leads or (is_heading and "preposition" in leads)):
         return False
-    if not facts_of(span):
+    # "A [high price] range" is not "a [cheap] range".
+    named = [corpus.vocabulary.columns_named(t.key) for t in (span[-1], *sentence[end : end + 1])]
+    if end < parse.size and named[0] & named[1] and other[-1].key != span[-1].key:
+        return False
+    # "[Six] o'clock" is not "[noon] o'clock".
+    if (
+        parse.tag(end) in ("noun", "adverb")
+        and span[-1].key.isdecimal() != other[-1].key.isdecimal()
+        and not (span[-1].slot or other[-1].slot)
+    ):
+        return False
+    slot = sentence[start - 1].slot if start else None
+    if not facts_of(span) or (slot and corpus.is_unsigned(slot.name) and corpus.compares(span[0])):
         # "£9 more than the target" cannot become "£9 of the target".
         return any(map(corpus.compares, other)) or not any(map(corpus.compares, span))
     if end != following.start or end >= parse.size:

@@ -32,7 +32,9 @@ class Lifts:
             if first.slot and first.slot.again:
                 self._names.setdefault(first.slot.name, first)
             elif first.key in self._language.pronouns:
-                self._pronouns[sentence[1].key].setdefault(first.key, first)
+                known = self._pronouns[sentence[1].key].setdefault(first.key, first)
+                if first.conditions < known.conditions:
+                    self._pronouns[sentence[1].key][first.key] = first
         # Where texts speak of people, "it" is not their subject.
         self._is_personal = any(map(corpus.used, self._language.gendered & self._language.pronouns))
 

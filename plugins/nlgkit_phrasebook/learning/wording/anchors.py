@@ -19,7 +19,7 @@ from nlgkit_phrasebook.learning.sentences import Gram, facts_of
 from nlgkit_phrasebook.learning.terms import DENIED, Terms
 from nlgkit_phrasebook.learning.wording.cues import Cue, Cues
 from nlgkit_phrasebook.learning.wording.hints import Hints
-from nlgkit_phrasebook.learning.wording.revising import eliminate, outvote
+from nlgkit_phrasebook.learning.wording.revising import borrow, eliminate, outvote
 from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Places, Runs
 from nlgkit_phrasebook.rows import label_of
 from nlgkit_phrasebook.settings import (
@@ -59,6 +59,7 @@ def find_anchors(unsaid: Mapping[str, int], runs: Runs, corpus: Corpus) -> list[
             for number, found in own.items():
                 options[number] += [(name, each) for each in found]
         anchors = list(map(_chosen, inflected, options))
+    borrow({column.name: column.labels for column in columns}, anchors, runs, corpus)
     for column in columns:
         outvote(column.name, column.labels, anchors)
         eliminate(column.name, column.labels, anchors, offered[column.name], runs, corpus)

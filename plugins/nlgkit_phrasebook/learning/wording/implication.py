@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from nlgkit_phrasebook.conditions import Condition, Feature
+from nlgkit_phrasebook.conditions import Condition, Feature, has_value
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import (
     Sentence,
@@ -13,8 +13,8 @@ from nlgkit_phrasebook.learning.sentences import (
     Token,
     facts_of,
 )
-from nlgkit_phrasebook.rows import Row
-from nlgkit_phrasebook.settings import USUALLY
+from nlgkit_phrasebook.rows import Row, label_of
+from nlgkit_phrasebook.settings import SUPPORT, USUALLY
 
 
 class Implications:
@@ -86,9 +86,23 @@ class Implications:
             if (cell := parts.get(name)) and all(p in here for p in row if parts.get(p) == cell):
                 also.add(cell)
             for other in sorted(also - said):
-                tokens[at] = _saying(tokens[at], other)
+                # A sentence that lists a total's parts may leave out only those that are none.
+                is_listed = label_of(row.get(other, "")) == "0" and self._lists(name, here)
+                only = [has_value(other, "0")] if is_listed else self._when_spared(other, name)
+                tokens[at] = _saying(tokens[at], other, *only)
             said.update(also)
         return tuple(tokens)
+
+    def _lists(self, total: str, here: frozenset[str]) -> bool:
+        return not here.isdisjoint(self._corpus.operands.get(total, ()))
+
+    def _when_spared(self, name: str, total: str) -> list[Condition]:
+        """A total may stand in for a part only where that is none, or for a count that is one."""
+        corpus, feature = self._corpus, Feature("value", name)
+        silent = corpus.slotted.get(total, 0) & corpus.evidence.given(name) & ~corpus.said[name]
+        seen = corpus.evidence.seen(feature, silent, silent)
+        is_copied = corpus.slotted[name].bit_count() >= SUPPORT
+        return [Condition(feature, seen)] * (is_copied and seen in ({"0"}, {"1"}))
 
     def _equals(self, name: str, row: Row, said: set[str]) -> Iterator[tuple[str, Condition]]:
         """The unsaid cells that hold the same value, each with the condition that they do."""

@@ -20,12 +20,18 @@ from nlgkit_phrasebook.settings import SUPPORT, WEAK
 _REACH = 3
 
 
-def mark_wording(corpus: Corpus, names: Iterable[str]) -> list[Text]:
-    """The texts, with the words marked that say these columns where no slot does."""
+def mark_wording(
+    corpus: Corpus, names: Iterable[str], settled: Mapping[str, int] | None = None
+) -> list[Text]:
+    """The texts, with the words marked that say these columns where no slot does.
+
+    The examples that are `settled` for a column are left as they are.
+    """
+    settled = settled or {}
     unsaid = {
         name: rows
         for name in names
-        if (rows := corpus.evidence.given(name) & ~corpus.implied[name])
+        if (rows := corpus.evidence.given(name) & ~corpus.implied[name] & ~settled.get(name, 0))
     }
     if not unsaid:
         return corpus.texts
@@ -145,6 +151,8 @@ class _Extents:
         corpus, name, token = self._corpus, self._name, terms.sentence[at]
         holds = corpus.evidence.outcomes(Feature("value", name))[label]
         used = self._uses[gram := (terms.terms[at],)]
+        if token.text in corpus.months:
+            return False
         if name in terms.names[at]:
             return corpus.is_answer(name)
         status = corpus.statuses.get(name)
@@ -158,6 +166,9 @@ class _Extents:
         # "[Very] good", but not "[still] holds".
         following = [each.tag for each in terms.sentence[at + 1 : at + 2]]
         is_degree = token.tag in ("adverb", "adjective") and following == ["adjective"]
+        is_degree &= all(
+            name in t.conditions[0].feature.names for t in corpus.ties.of(token.key)[:1]
+        )
         if gap == 1 and is_degree and corpus.compares(token):
             return True
         if token.tag == "adjective" and corpus.compares(token):

@@ -4,21 +4,54 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 from math import exp
 
-from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.conditions import Feature, has_value
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.terms import Terms
 from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Runs
-from nlgkit_phrasebook.settings import ALWAYS, OFTEN, SUPPORT, USUALLY, WEAK
+from nlgkit_phrasebook.settings import ALWAYS, MANY_TEXTS, NOISE, OFTEN, SUPPORT, USUALLY, WEAK
+
+
+def borrow(
+    labels: Mapping[str, Mapping[int, str]], anchors: Sequence[Anchors], runs: Runs, corpus: Corpus
+) -> None:
+    """A scale has the same words in each column that holds it: "poor today, and good tomorrow"."""
+    for name, other in permutations(labels, 2):
+        if other not in corpus.profile.siblings(name) or corpus.profile.kinds[name] != "number":
+            continue
+        words: dict[Gram, list[str]] = defaultdict(list)
+        for number, label in labels[other].items():
+            if (own := anchors[number].get(other)) and own.is_sure and not own.conditions:
+                words[_keys(runs.texts[number][own.place], own.start, own.end)].append(label)
+        for number, label in labels[name].items():
+            taken = [each for column, each in anchors[number].items() if column != name]
+            for place, terms in enumerate(runs.texts[number]):
+                for start, end, _ in terms.runs:
+                    anchor = Anchor(place, start, end, (has_value(name, label),))
+                    seen = words.get(_keys(terms, start, end), [])
+                    is_known = seen.count(label) == len(seen) > 1
+                    if is_known and not any(each.place == place for each in taken):
+                        anchors[number][name] = anchor
+
+
+def _keys(terms: Terms, start: int, end: int) -> Gram:
+    return tuple(token.key for token in terms.sentence[start:end])
 
 
 def outvote(name: str, labels: Mapping[int, str], anchors: Sequence[Anchors]) -> None:
     """Drop the weak guesses for a value that has sure words. `labels` are the examples' values."""
     own = {number: anchors[number][name] for number in labels if name in anchors[number]}
     sure = Counter(labels[number] for number, each in own.items() if each.is_sure)
+    counts = Counter(labels.values())
     for number, each in own.items():
-        if not each.is_sure and each.odds < WEAK + 1 and sure[labels[number]] > 1:
+        shown, count = sure[labels[number]], counts[labels[number]]
+        is_weak = not each.is_sure and each.odds < WEAK + 1 and shown > 1
+        # Many texts would have shown the words for their value, if it had any.
+        is_chance = count > MANY_TEXTS / 5 and (not each.is_sure or shown < NOISE * count)
+        if is_weak or (is_chance and len(anchors) >= MANY_TEXTS):
             del anchors[number][name]
 
 
