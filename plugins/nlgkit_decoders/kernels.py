@@ -6,14 +6,14 @@ without their context at first, and again when it is known. `arrays` explains th
 
 import numpy as np
 
-from nlgkit import inner_kernel
+from nlgkit import inner_kernel, kernel
 from nlgkit.text import END, START
 from nlgkit_decoders.arrays import Ints, Limits, Longs, Problem, Reals, Rows, Store
 
 _BASE = 0x2545F4914F6CDD1B
 
 
-@inner_kernel
+@kernel
 def search(problem: Problem, limits: Limits, store: Store) -> tuple[int, bool]:
     """Fill the store. Returns the end of its cells, and whether a node ran out of pops."""
     kept, cut_short = len(store.heap), False

@@ -8,7 +8,7 @@ the first. A null word keeps the state.
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit import kernel
+from nlgkit import inner_kernel, kernel
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
@@ -19,7 +19,7 @@ REACH = 4
 ROWS, START = 3, 2
 
 
-@kernel
+@inner_kernel
 def _jump(kinds: Integers, source: int, target: int) -> tuple[int, int]:
     if source == len(kinds):
         return START, min(target, 2 * REACH)
