@@ -216,6 +216,29 @@ def _add_row(
 
 
 @inner_kernel
+def _add_rows(
+    target: Reals, row: int, source: Reals, chosen: Indices, by: Reals, states: States
+) -> None:
+    """Add the chosen states' rows of `source`, each times its `by`, to their records' columns."""
+    k = 0
+    while k < len(chosen):
+        a = chosen[k]
+        first, width = states.first[a], states.width[a]
+        if k + 3 >= len(chosen) or states.first[chosen[k + 3]] != first:
+            _add_row(target, row, first, source, a, 0, width, by[a])
+            k += 1
+            continue
+        # Four rows in one sweep load and store the target a quarter as often.
+        b, c, d = chosen[k + 1], chosen[k + 2], chosen[k + 3]
+        by_a, by_b, by_c, by_d = by[a], by[b], by[c], by[d]
+        for j in range(width):
+            at, own = np.uint64(first + j), np.uint64(j)
+            partial = target[row, at] + by_a * source[a, own] + by_b * source[b, own]
+            target[row, at] = partial + by_c * source[c, own] + by_d * source[d, own]
+        k += 4
+
+
+@inner_kernel
 def _forward(lattice: Lattice, joints: Indices, states: States, steps: Steps, beam: float) -> bool:
     """Whether the text has any derivation."""
     emit, _, alpha, ended, begun, scale, kept, sizes = lattice
@@ -232,13 +255,13 @@ def _forward(lattice: Lattice, joints: Indices, states: States, steps: Steps, be
             break
         for s in range(len(states.slot)):
             alpha[i, s] = begun[i, np.uint32(states.kind[s])] * states.opening[s]
-        for k in range(sizes[i - 1] if i > 0 and joints[i] != BREAK else 0):
-            p = kept[i - 1, k]
-            first, chance = states.first[p], alpha[i - 1, p]
+        if i > 0 and joints[i] != BREAK:
+            before = kept[i - 1, : sizes[i - 1]]
             if steps.linked:
-                _add_row(alpha, i, first, steps.onward, p, 0, states.width[p], chance)
+                _add_rows(alpha, i, steps.onward, before, alpha[i - 1], states)
             else:
-                alpha[i, p] += chance * steps.onward[p, p - first]
+                for p in before:
+                    alpha[i, p] += alpha[i - 1, p] * steps.onward[p, p - states.first[p]]
         total = 0.0
         for s in range(len(states.slot)):
             alpha[i, s] *= emit[i, s]
@@ -295,11 +318,13 @@ def _backward(
             break
         for s in range(len(slot)):
             beta[0, s] = 0.0
-        for k in range(sizes[i] if i < size and joints[i] != BREAK else 0):
+        following = sizes[i] if i < size and joints[i] != BREAK else 0
+        if following and steps.linked:
+            _add_rows(beta, 0, steps.inward, kept[i, :following], rest, states)
+        for k in range(following):
             n = kept[i, k]
             first, width = states.first[n], states.width[n]
             if steps.linked:
-                _add_row(beta, 0, first, steps.inward, n, 0, width, rest[n])
                 _add_row(flow, n, 0, alpha, i - 1, first, width, rest[n])
             else:
                 beta[0, n] += steps.inward[n, n - first] * rest[n]
