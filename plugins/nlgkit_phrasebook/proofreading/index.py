@@ -34,8 +34,12 @@ def slot_key(name: str) -> str:
     return f"{{{name}}}"
 
 
+def is_slot(key: str) -> bool:
+    return key[:1] == "{"
+
+
 def contexts(earlier: str, key: str, distance: int) -> list[Context]:
-    if "{" not in (earlier[:1], key[:1]):
+    if not (is_slot(earlier) or is_slot(key)):
         return []
     return [(earlier, key, False), *[(earlier, key, True)] * (distance == 1)]
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from attrs import evolve
 
 from nlgkit.records import Field, Record, spell
-from nlgkit_phrasebook.proofreading.index import WINDOW, Index, contexts, slot_key
+from nlgkit_phrasebook.proofreading.index import WINDOW, Index, is_slot, slot_key
 from nlgkit_phrasebook.proofreading.reading import Mentions, TextReading
 from nlgkit_phrasebook.proofreading.values import items_of
 from nlgkit_phrasebook.rows import Place, label_of
@@ -78,13 +78,27 @@ def _swapped(reading: TextReading, a: str, b: str) -> list[Record]:
 
 
 def _fit(index: Index, places: _Places, failed: int) -> float:
-    known, fit = index.contexts, 0.0
+    fit, has_slot = 0.0, [is_slot(keys[0]) for keys in places]
     for at, keys in enumerate(places):
-        for distance, earlier in enumerate(reversed(places[max(0, at - WINDOW) : at]), 1):
-            own = [c for a in earlier for b in keys for c in contexts(a, b, distance)]
-            for adjacent in (False, True) if own else ():
-                if masks := [m for c in own if c[2] == adjacent for m in known.get(c, ())]:
-                    fit += 1 if any(not mask & failed for mask in masks) else _UNTRUE
+        for before in range(max(0, at - WINDOW), at):
+            if has_slot[at] or has_slot[before]:
+                # Two places that are not known as neighbours are not known as adjacent either.
+                fit += (near := _pair_fit(index, places[before], keys, False, failed))
+                if near and before == at - 1:
+                    fit += _pair_fit(index, places[before], keys, True, failed)
+    return fit
+
+
+def _pair_fit(
+    index: Index, earlier: tuple[str, ...], later: tuple[str, ...], adjacent: bool, failed: int
+) -> float:
+    fit = 0.0
+    for a in earlier:
+        for b in later:
+            for mask in index.contexts.get((a, b, adjacent), ()):
+                if not mask & failed:
+                    return 1.0
+                fit = _UNTRUE
     return fit
 
 
