@@ -15,6 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from nlgkit_wasp import chart
 from nlgkit_wasp.aligned import AlignedCorpus
@@ -184,5 +185,7 @@ def _fit(
         prior = (parameters**2).sum() / (2 * _VARIANCE)
         return likelihood + prior, features.T @ counts[: grammar.labels] + parameters / _VARIANCE
 
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
+    # BLAS's threads gain nothing on these vectors, and wait long for each other on a busy machine.
+    with threadpool_limits(1, "blas"):
+        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
     return np.asarray(fitted.x)
