@@ -139,6 +139,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "day": lambda value, days: (_date(value) + timedelta(days)).date().isoformat(),
     "month": lambda value, n: (_date(value) + relativedelta(months=int(n))).date().isoformat(),
     "months": _months,
+    "weekend": lambda value: "yes" if _date(value).isoweekday() > 5 else None,
     "year": lambda value: float(_date(value).year),
     "years": lambda start, end: float(relativedelta(_date(end), _date(start)).years),
     "seconds": lambda value: None if (n := as_seconds(value, True)) is None else float(n),
@@ -161,6 +162,14 @@ _COMPARISONS = {
     ast.GtE: operator.ge,
     ast.Gt: operator.gt,
 }
+
+
+def _tried(run: Callable[[Row], Any], row: Row) -> Any:
+    """None where an operand is empty or of the wrong kind."""
+    try:
+        return run(row)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return None
 
 
 def _check_arguments(function: str, count: int) -> None:
@@ -203,6 +212,9 @@ def compile_expression(source: str) -> Expression:
             case ast.Compare(left, [sign], [right]) if type(sign) in _COMPARISONS:
                 test, a, b = _COMPARISONS[type(sign)], build(left), build(right)
                 return lambda row: "yes" if test(a(row) + 0.0, b(row) + 0.0) else None
+            case ast.BoolOp(ast.Or(), operands):
+                tests = [build(each) for each in operands]
+                return lambda row: "yes" if any(_tried(each, row) for each in tests) else None
             case ast.Call(ast.Name("or_zero"), [ast.Name() as operand], []):
                 inner, name = build(operand), names[-1]
                 return lambda row: inner(row) if name in row else 0.0
@@ -216,7 +228,7 @@ def compile_expression(source: str) -> Expression:
                 return lambda row: _FUNCTIONS[called](*[each(row) for each in given])
         raise InputError(
             f"Cannot compute {ast.unparse(node)!r}. "
-            "Use names, numbers, + - * /, comparisons and "
+            "Use names, numbers, + - * /, comparisons, `or` and "
             f"or_zero, missing, given, {', '.join(_FUNCTIONS)}."
         )
 
@@ -234,11 +246,7 @@ def compile_expression(source: str) -> Expression:
         ) from None
 
     def evaluate(row: Row) -> Value:
-        try:
-            result = run(row)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            return None
-        if not isinstance(result, float):
+        if not isinstance(result := _tried(run, row), float):
             return result  # type: ignore[no-any-return]
         # 0.1 + 0.2 is 0.3, and -0 is 0.
         return Number.of(round(result, 9) + 0.0) if math.isfinite(result) else None

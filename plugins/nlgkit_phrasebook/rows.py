@@ -93,6 +93,11 @@ def label_of(value: Value) -> str:
     return spell(value).casefold()
 
 
+def is_zero(label: str) -> bool:
+    """Whether a label is a zero, with any number of decimals."""
+    return label[:1] == "0" and not label.strip("0.,")
+
+
 @lru_cache(maxsize=4096)
 def numbered_stem(name: str) -> tuple[str, int] | None:
     """`("stop", 2)` for `stop.2`."""

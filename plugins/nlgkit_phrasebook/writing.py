@@ -27,11 +27,12 @@ def escaped(value: str) -> str:
     return html.escape(value).replace("&#x27;", "'")
 
 
-def _is_common(value: str) -> bool:
+def _is_common(value: str, language: Language) -> bool:
     words = value.split()[:4]
     if not words or not words[0].islower():
         return False
-    return len(words[0]) > _LONGEST_PARTICLE or not any(map(str.istitle, words))
+    is_word = len(words[0]) > _LONGEST_PARTICLE or words[0] in language.articles
+    return is_word or not any(map(str.istitle, words))
 
 
 def write(
@@ -64,7 +65,7 @@ def write(
             if opening:
                 new = new.lstrip(" ") if text else new.lstrip()
                 # "van der Berg" and "iPhone" keep their own case.
-                if capitals and (name is None or _is_common(new)):
+                if capitals and (name is None or _is_common(new, language)):
                     new = capitalise(new)
                 if new and text and new[0] != "\n" and not (text[-1] == ">" and new[0] == "<"):
                     text += space

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from nlgkit.records import Number, Record, spell
 from nlgkit_phrasebook.book import Column, Duty, Template
@@ -11,7 +13,7 @@ from nlgkit_phrasebook.conditions import Condition, Feature
 from nlgkit_phrasebook.formats.numbers import unit_of
 from nlgkit_phrasebook.learning.conditioning.claims import Claims
 from nlgkit_phrasebook.learning.corpus import Corpus
-from nlgkit_phrasebook.learning.evidence import confined, members, surprise
+from nlgkit_phrasebook.learning.evidence import bits, confined, members, surprise
 from nlgkit_phrasebook.learning.ordering import usual_places
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import (
@@ -120,6 +122,7 @@ class _Duties:
         self._statuses = {Feature("value", n): own.silencing for n, own in corpus.statuses.items()}
         # The texts with unexplained words, which may say anything, and with unexplained numbers.
         self._unclear = self._uncounted = 0
+        self._quoted = cache(self._find_quoted)
         # Those that say each column in words that are no guess.
         self._sure: dict[str, int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
@@ -183,6 +186,8 @@ class _Duties:
 
     def _is_sure(self, name: str, value: str, rows: int) -> bool:
         said, size = rows & self._corpus.said[name], rows.bit_count()
+        if self._is_marked(name, value, rows):
+            return True
         is_odd = self._corpus.is_answer(name) and self._corpus.is_odd(name, value)
         if is_odd and (rows & self._sure[name]).bit_count() > 1:
             # What sets a row apart is likely to be among its text's unexplained words.
@@ -219,8 +224,20 @@ class _Duties:
         zero = self._evidence.outcomes(Feature("sign", name)).get("zero", 0)
         return self._uncounted | (self._unclear & zero if self._corpus.slotted[name] else 0)
 
+    def _find_quoted(self, name: str) -> int:
+        """The texts that have a name from a cell, though not in a slot: "Rao (2) and Obi"."""
+        corpus = self._corpus
+        if corpus.profile.kinds[name] != "string" or not corpus.said[name]:
+            return 0
+        return bits(
+            number
+            for number in members(self._evidence.given(name) & ~corpus.said[name])
+            for words in [re.findall(r"\w+", spell(self._evidence.rows[number][name]))]
+            if any(t.claim and t.text in words for each in corpus.texts[number] for t in each)
+        )
+
     def _rate(self, name: str, rows: int) -> float:
-        rows, said = rows & self._evidence.given(name), self._corpus.said[name]
+        rows, said = rows & self._evidence.given(name), self._corpus.said[name] | self._quoted(name)
         # Words for a value are found well. Those for a zero vary too much.
         doubt = ALWAYS if self._corpus.profile.kinds[name] == "number" else OFTEN
         silent = (rows & ~said).bit_count() - doubt * (
@@ -248,7 +265,9 @@ class _Duties:
                 # A new value is owed, and so is the column beside a new value of another.
                 excused = Condition(feature, frozenset(silent), True)
                 rest = Condition(feature, frozenset(outcomes.keys() - silent.keys()))
-                options.append((strength, (excused if feature.test == "value" else rest,)))
+                options.append(
+                    (strength, (excused if feature.test == "value" or is_own else rest,))
+                )
         # A number may be said only when it is large, or small.
         copied = self._corpus.slotted[name] or said
         band = evidence.band(name, copied, given & ~(said & ~copied))
@@ -265,6 +284,19 @@ class _Duties:
             options.append((band.surprise + WEAK - 1, (owed,)))
         return max(options, key=lambda option: option[0])[1]
 
+    def _is_marked(self, name: str, value: str, rows: int) -> bool:
+        """Whether a rare value's texts are likely to say it, though no words for it were found."""
+        corpus, others = self._corpus, self._evidence.given(name) & ~rows
+        # A text cannot leave out other columns for a reason that it does not give.
+        if (status := corpus.statuses.get(name)) and value in status.silencing:
+            is_commonest = value == corpus.profile.labels[name].most_common(1)[0][0]
+            return corpus.is_odd(name, value) and not is_commonest
+        is_usual = (others & corpus.said[name]).bit_count() >= ALWAYS * others.bit_count() > 0
+        is_unclear = (rows & self._unclear).bit_count() >= USUALLY * rows.bit_count()
+        is_unclear &= rows.bit_count() <= 2 * SUPPORT
+        is_rare = rows.bit_count() <= OFTEN * len(corpus.texts) and name not in corpus.copied
+        return is_usual and is_unclear and is_rare
+
     def _is_silent(self, name: str, feature: Feature, outcome: str) -> bool:
         rows = self._evidence.outcomes(feature)[outcome] & self._evidence.given(name)
         shown = (rows & ~self._doubtful(name)).bit_count() > (feature.test != "sign")
@@ -273,9 +305,9 @@ class _Duties:
         is_worded = feature.name == name and (rows & self._sure[name]).bit_count() > max(
             1, NOISE * rows.bit_count()
         )
-        # A text cannot leave out other columns for a reason that it does not give.
-        status = self._corpus.statuses.get(name) if feature.name == name else None
-        if status and outcome in status.silencing and self._corpus.is_odd(name, outcome):
+        if feature[:2] in (("value", name), ("count", name)) and self._is_marked(
+            name, outcome, rows
+        ):
             return False
         plain = (rows & ~self._corpus.said[name] & ~self._unclear).bit_count()
         if feature.name == name and plain >= max(2 * SUPPORT, OFTEN * rows.bit_count()):

@@ -26,6 +26,7 @@ from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, Token, fa
 from nlgkit_phrasebook.learning.statuses import Status
 from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
+from nlgkit_phrasebook.rows import is_zero
 from nlgkit_phrasebook.settings import (
     ALWAYS,
     MOST_STATUSES,
@@ -292,7 +293,7 @@ class Corpus:
         is_code = kind == "category" or (kind == "number" and len(labels) <= SUPPORT)
         is_flag = name in self.flags and self.flags[name].kind == "empty"
         is_marked = is_flag or (
-            name not in self.computed and (label == "0" or (is_short and is_code))
+            name not in self.computed and (is_zero(label) or (is_short and is_code))
         )
         return is_marked and labels[label] <= OFTEN * len(self.texts)
 

@@ -19,7 +19,14 @@ from nlgkit_phrasebook.learning.alignment.mentions import Mention
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence, members
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
-from nlgkit_phrasebook.learning.flags import Flag, empty_flags, grades, item_flags, itemised
+from nlgkit_phrasebook.learning.flags import (
+    Flag,
+    empty_flags,
+    grades,
+    item_flags,
+    itemised,
+    weekends,
+)
 from nlgkit_phrasebook.learning.partners import Pair, Partners, gaps, winners
 from nlgkit_phrasebook.learning.periods import Periods
 from nlgkit_phrasebook.learning.sentences import (
@@ -114,7 +121,11 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     flags = _flags(copies, profile, evidence, stored)
     periods = Periods(uses, copies.formats)
     sources = {name: flag.source for name, flag in flags.items()} | periods.sources
-    derived = _derived(aligned, profile, lexicon, pairs, flags, sources, copies.formats.keys())
+    days = dict(weekends(profile, evidence, gram_uses(uses, 1)))
+    derived = _derived(
+        aligned, profile, lexicon, pairs, flags, sources | days, copies.formats.keys()
+    )
+    derived.features.extend(Feature("given", name) for name in days)
     corpus = Corpus(
         texts,
         Ties(gram_uses(uses), derived.features, derived.profile.named("number"), derived.evidence),
@@ -194,7 +205,7 @@ def _derived(
     features = row_features(profile, pairs, evidence, computed.keys(), copied)
     items = (name for name, flag in flags.items() if flag.kind == "item" and name in profile.kinds)
     features += [Feature("given", name) for name in items]
-    features += [Feature("value", name) for name in kinds]
+    features += [Feature("value", name) for name in kinds if name.startswith("(kind")]
     return _Derived(profile, evidence, computed, pairs, features)
 
 

@@ -15,7 +15,7 @@ from nlgkit_phrasebook.expressions import quote
 from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.rows import Row, label_of
-from nlgkit_phrasebook.settings import MOST_STATUSES, SUPPORT
+from nlgkit_phrasebook.settings import MOST_STATUSES, SUPPORT, USUALLY
 from nlgkit_phrasebook.tokens import header_words
 
 _NUMBERED = re.compile(r"([^\W\d]+)[- ]?\d+")
@@ -64,12 +64,25 @@ def _kind(value: Value) -> Kind:
     return "string" if isinstance(value, String) else "category"
 
 
+def title_of(name: str) -> str:
+    """The computed column for the "Mr" of a column of names."""
+    return f"(title of {name})"
+
+
 def prefixes(profile: Profile, names: Collection[str]) -> Iterator[tuple[str, str]]:
-    """A name and an expression for the letters that sort numbered things into kinds: P14, Q2."""
+    """A name and an expression for the letters that sort things into kinds: P14, Mrs Holt."""
     for name in profile.named("string", "category"):
         found = [_NUMBERED.fullmatch(label) for label in profile.labels[name]]
         kinds = {each[1] for each in found if each}
+        firsts = Counter(label.partition(" ")[0] for label in profile.labels[name] if " " in label)
+        titled = sum(count for count in firsts.values() if count > 1)
         if (
+            name in names
+            and titled > max(2 * SUPPORT, USUALLY * len(found))
+            and len(firsts) < len(found) / 2
+        ):
+            yield title_of(name), f"prefix({quote(name)})"
+        elif (
             name in names
             and all(found)
             and 1 < len(kinds) <= min(MOST_STATUSES, len(found) / SUPPORT)

@@ -4,23 +4,33 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from nlgkit import Language
 from nlgkit.text import SENTENCE_ENDS
 from nlgkit_phrasebook.conditions import Feature
-from nlgkit_phrasebook.expressions import items_in, quote
+from nlgkit_phrasebook.expressions import compile_expression, items_in, quote
 from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.alignment.codes import abbreviates
 from nlgkit_phrasebook.learning.alignment.lists import read_joint
 from nlgkit_phrasebook.learning.alignment.mentions import Mention
-from nlgkit_phrasebook.learning.evidence import Evidence, bits
+from nlgkit_phrasebook.learning.evidence import Evidence, bits, surprise
 from nlgkit_phrasebook.learning.features import Profile
+from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.terms import is_header
 from nlgkit_phrasebook.rows import TYPE, Row
-from nlgkit_phrasebook.settings import MOST_FLAGS, MOST_STATUSES, NOISE, OFTEN, SUPPORT, USUALLY
+from nlgkit_phrasebook.settings import (
+    MOST_FLAGS,
+    MOST_STATUSES,
+    NOISE,
+    OFTEN,
+    STRONG,
+    SUPPORT,
+    USUALLY,
+    WEAK,
+)
 from nlgkit_phrasebook.tokens import is_word, key_of, split
 
 
@@ -130,6 +140,18 @@ def grades(
         is_scale = all(each.isdecimal() and int(each) <= 10 for each in labels)
         if name in names and is_copied and is_scale and SUPPORT <= len(labels) <= MOST_STATUSES:
             yield f"{name} in words", Flag("grade", quote(name), name)
+
+
+def weekends(
+    profile: Profile, evidence: Evidence, grams: Mapping[Gram, int]
+) -> Iterator[tuple[str, str]]:
+    """A name and an expression for a date's being at a weekend, if some word goes with that."""
+    for name in profile.named("date"):
+        evaluate = compile_expression(source := f"weekend({quote(name)})").evaluate
+        rows = bits(n for n, row in enumerate(evidence.rows) if evaluate(row))
+        words = (used for gram, used in grams.items() if not used & ~rows and gram[0].isalpha())
+        if any(surprise(used, rows, evidence.everyone) > STRONG + WEAK for used in words):
+            yield f"({name} at a weekend)", source
 
 
 def empty_flags(

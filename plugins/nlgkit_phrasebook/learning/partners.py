@@ -11,6 +11,7 @@ from typing import TypeAlias
 from nlgkit.records import Number
 from nlgkit_phrasebook.conditions import EMPTY, Feature
 from nlgkit_phrasebook.expressions import compile_expression, quote
+from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.evidence import Evidence
 from nlgkit_phrasebook.learning.features import Profile
 from nlgkit_phrasebook.learning.sentences import START, Sentence, gram_uses
@@ -246,4 +247,10 @@ def winners(pairs: Sequence[Pair], profile: Profile) -> list[tuple[str, str, str
             if member not in sides and profile.labels[member].keys() <= known:
                 operands = ", ".join(map(quote, [sides[0], scores[0], sides[1], scores[1]]))
                 found.append(("(winner)", f"winner({operands})", member))
+            elif profile.labels[member].keys() == {side.casefold() for side in sides}:
+                # The cell holds "home" or "away".
+                a, b = (
+                    f"{quoted(side)}, {quote(own)}" for side, own in zip(sides, scores, strict=True)
+                )
+                found.append(("(winner)", f"winner({a}, {b})", member))
     return found

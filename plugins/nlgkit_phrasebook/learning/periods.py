@@ -64,7 +64,9 @@ class Periods:
             if each.is_listed:
                 rows = (evidence.rows[n] for n in members(self._listed[each.days]))
                 gaps = [row[each.days].value for row in rows]  # type: ignore[union-attr]
-                bounds = at_least(each.days, min(gaps)), at_most(each.days, max(gaps))
+                # One writer's two separate days do not make any two dates a pair.
+                most = 1.0 if 1 in gaps else max(gaps)
+                bounds = at_least(each.days, min(gaps)), at_most(each.days, most)
                 token = token._replace(conditions=token.conditions.union(bounds))
             tokens[each.at] = token
         return tuple(tokens)

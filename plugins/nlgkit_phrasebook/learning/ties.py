@@ -29,7 +29,7 @@ class Ties:
         """`near` gives the columns that each word is likely to be about. By default, any."""
         self._near = near
         self.grams, self.features, self.evidence = grams, features, evidence
-        self._numbers = numbers
+        self._numbers, self._numbered = numbers, {("value", name) for name in numbers}
         self._found: dict[str, list[Tie]] = {}
 
     def of(self, key: str) -> list[Tie]:
@@ -121,6 +121,11 @@ class Ties:
             else:
                 rest = self._tie(feature, used, scope)
             is_proxy = kept and feature.test == "given" and EMPTY not in tie.conditions[0].outcomes
+            # A total and its part rise together.
+            is_proxy = is_proxy or (
+                (isinstance(feature.other, float) or feature[:2] in self._numbered)
+                and any(isinstance(each.conditions[0].feature.other, float) for each in kept)
+            )
             is_close = tie.surprise >= _CLOSE * ties[0].surprise and not is_proxy
             if is_close or self._weighed(key, rest).surprise > STRONG:
                 kept.append(tie)

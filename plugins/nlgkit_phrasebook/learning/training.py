@@ -73,7 +73,7 @@ def learn_book(examples: Sequence[Example], language: Language, context: Context
     judged = {
         each: corpus.periods.attach(own, corpus.evidence)
         for each in corpus.uses
-        for own in [preferences.attach(claims.mark(preconditions.attach(each)))]
+        for own in [preferences.attach(claims.mark(preconditions.attach(each), corpus.uses[each]))]
     }
     corpus = evolve(corpus, texts=[[judged[each] for each in text] for text in corpus.texts])
     next(stages)

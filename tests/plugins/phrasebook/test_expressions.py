@@ -38,6 +38,8 @@ ROW["items"] = tuple(Record("items", (Field("qty", Number.of(n)),)) for n in (2,
         ("minutes(`from`, to) / 60 + months(day, month(day, 14))", "14.75"),
         ('piece("4 Mill Lane, York", 2, 2)', "York"),
         ("round(-2.5)", "-3"),
+        ("none > 1 or a > 5", "yes"),
+        ("weekend(day)", "yes"),
     ],
 )
 def test_values(source, expected):
@@ -47,7 +49,7 @@ def test_values(source, expected):
 @pytest.mark.parametrize(
     "source",
     ["a / 0", "a + none", "score * 99", '"x" * a', "1e308 * 10", "day(day, 1e9)",
-     'part(score, "#:#", 1)', 'part(score, "#-#", 3)'],
+     'part(score, "#:#", 1)', 'part(score, "#-#", 3)', "none > 1 or a > 6", "weekend(end)"],
 )  # fmt: skip
 def test_what_cannot_be_computed_is_empty(source):
     assert compile_expression(source).evaluate(ROW) is None

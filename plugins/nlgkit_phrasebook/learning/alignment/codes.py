@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from nlgkit import Language
+from nlgkit.records import spell
 from nlgkit_phrasebook.learning.alignment.candidates import Candidate
 from nlgkit_phrasebook.learning.alignment.mentions import Mention, contexts
 from nlgkit_phrasebook.learning.alignment.searching import fold
@@ -102,6 +103,8 @@ def close_codes(
     for name, seen in frames.items():
         copies = sum(map(len, seen.values()))
         shared = sum(len(labels) for labels in seen.values() if len(set(labels)) > 1)
-        if copies < USUALLY * profile.labels[name].total() and 2 * shared < copies:
+        is_code = all(spell(row[name]).isupper() for row in rows if name in row)
+        is_worded = copies < USUALLY * profile.labels[name].total() or (is_code and not shared)
+        if is_worded and 2 * shared < copies:
             closed.add(name)
     return [[m._replace(format=None) if m.name in closed else m for m in own] for own in mentions]

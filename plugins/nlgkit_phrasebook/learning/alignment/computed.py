@@ -176,11 +176,10 @@ def _calendar_guesses(
             for year in range(start.year - 1, start.year + 2)
         )
         near = [step for step in _recurring(offsets) if abs(step) < 100]
-        for step in [*steps, *(f"{each} * 7" for each in columns)]:
-            yield "date", f"day({quote(date)}, {step})"
+        moves = [*steps, *(f"{each} * 7" for each in columns), *map(str, near)]
         # A month later and thirty days later often meet, so the closer fit goes first.
         months = [f"month({quote(date)}, {step})" for step in [*columns, 1, 3, 6, 12, 24]]
-        guesses = [*(f"day({quote(date)}, {step})" for step in near), *months]
+        guesses = [*(f"day({quote(date)}, {step})" for step in moves), *months]
         yield from (
             ("date", each) for each in sorted(guesses, key=lambda g: -_fits(g, rows, shown))
         )

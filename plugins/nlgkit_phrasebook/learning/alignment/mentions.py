@@ -14,7 +14,7 @@ from nlgkit_phrasebook.formats.dates import as_date, as_minutes
 from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
 from nlgkit_phrasebook.learning.alignment.numerals import PRIOR_ROWS
 from nlgkit_phrasebook.learning.alignment.searching import fold
-from nlgkit_phrasebook.learning.alignment.words import AFFIXED, INFLECTED
+from nlgkit_phrasebook.learning.alignment.words import AFFIXED, INFLECTED, NUMBERED
 from nlgkit_phrasebook.rows import Row, label_of
 from nlgkit_phrasebook.settings import OFTEN, STRONG, SUPPORT, USUALLY, WEAK
 from nlgkit_phrasebook.tokens import CURRENCIES, header_words
@@ -46,6 +46,8 @@ def contexts(folded: str, start: int, end: int) -> list[Context]:
     )
     # A currency sign tells nothing of the place, so one more word is taken.
     wider = [(*left, "_")] if b in CURRENCIES else []
+    # Nor does the first half of a score: "led 2-_".
+    wider += [(*left[:-2], a, b, "_")] * (a == "#" and b in ("-", "–", ":") and len(left) == 3)
     return [(b, "_"), ("_", c), (b, "_", c), (a, b, "_"), ("_", c, d), *wider]
 
 
@@ -227,6 +229,10 @@ def resolve(
             elif verdict is None:
                 doubtful.append((number, each))
         resolved.append(_best(likely, tally))
+    resolved = [
+        [c._replace(family=INFLECTED) if c.family == NUMBERED else c for c in own]
+        for own in resolved
+    ]
     return _with_doubtful(resolved, doubtful, rows)
 
 
@@ -327,6 +333,8 @@ def _is_likely(
     found, given = tally.found[name, family], tally.given[name]
     word, in_words = text[each.start : each.end].lower(), "words" in family
     is_text = not (isinstance(value, Number | tuple) or in_words or "duration" in family)
+    if family == NUMBERED:
+        return tally.is_home(name, around)
     if family and is_text and not as_date(value) and as_minutes(value) is None:
         # "Cats" is in texts about dogs too, so it is no mention of a cat.
         is_noun = isinstance(value, str) or family[-1] in ("first", "last")

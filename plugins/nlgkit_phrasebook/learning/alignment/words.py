@@ -11,8 +11,9 @@ from nlgkit import Language
 from nlgkit_phrasebook.book import Format
 from nlgkit_phrasebook.learning.alignment.searching import Found, Write, fold, is_whole, occurrences
 
-# Not formats: a value with another ending, and a value inside a longer word.
-INFLECTED, AFFIXED = ("(inflected)",), ("(affixed)",)
+# Not formats: a value with another ending, a value inside a longer word, and a code's number.
+INFLECTED, AFFIXED, NUMBERED = ("(inflected)",), ("(affixed)",), ("(numbered)",)
+_NUMBERED_CODE = re.compile(r"[A-Z]{1,2}(\d)")
 
 _WORD = re.compile(r"\w+")
 # Not signs such as £ and %, which a text may put in words.
@@ -72,6 +73,9 @@ class WordFinder:
                 if not exact or text[start:end] == value:
                     found = True
                     yield start, end, (), 1 if exact else 9
+        # "The Men's 2s" for `M2`
+        if not found and (code := _NUMBERED_CODE.fullmatch(value)):
+            yield from ((*span, NUMBERED, 2) for span in occurrences(folded, code[1]))
         if exact:
             if not found and not value.isascii():
                 yield from ((*span, AFFIXED, 2) for span in occurrences(folded, plain, False))
@@ -107,7 +111,7 @@ class WordFinder:
         families: list[Format] = [("plural",), ("full",)]
         if self._language.adjective_forms(value) and self._is_adjective(value):
             families += [(f"form {name}",) for name in self._language.adjective_forms(value)]
-        if " " in value and not value.islower():
+        if " " in value and not value.islower() and not re.search(r"[;+]|\b\d+$", value):
             turned = ("turned",) * (value.count(", ") == 1)
             families += [turned, *((*turned, each) for each in ("first", "last", "initials"))]
         forms = ((family, fold(self._write(family, value) or "")) for family in families)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby, permutations
 
+from nlgkit.records import spell
 from nlgkit_phrasebook.conditions import Feature
 from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
 from nlgkit_phrasebook.learning.conditioning.lookups import Lookups
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.evidence import members
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.sentences import (
     START,
@@ -33,6 +36,8 @@ from nlgkit_phrasebook.settings import (
     USUALLY,
 )
 from nlgkit_phrasebook.tokens import CLAUSE_ENDS, is_word, keys_of
+
+_WORD = re.compile(r"\w+")
 
 
 class Claims:
@@ -63,6 +68,9 @@ class Claims:
         self._modifiers: dict[Gram, Counter[str]] = defaultdict(Counter)
         self._counted: set[str] = set()
         self._numbers = corpus.profile.named("number")
+        self._unrepeated = [
+            name for name in corpus.profile.named("string") if not corpus.profile.repeats(name)
+        ]
         # The examples that have each meaning in a verb.
         self._meanings: dict[str, int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
@@ -82,7 +90,8 @@ class Claims:
                     if corpus.vocabulary.is_content(unit := next(words, "")):
                         self._counted.add(corpus.vocabulary.stem(unit))
 
-    def mark(self, sentence: Sentence) -> Sentence:
+    def mark(self, sentence: Sentence, used: int) -> Sentence:
+        """`used` are the examples that have it."""
         keys, claims = padded(sentence), set[int]()
         # So few rows are like this one that its words cannot be expected to recur.
         conditions = [each for token in sentence for each in token.conditions]
@@ -120,6 +129,7 @@ class Claims:
             elif not is_own:
                 claims.add(at)
         claims.update(at for at, t in enumerate(sentence) if self._is_stray_month(t))
+        claims.update(at for at, t in enumerate(sentence) if self._is_piece(t, used))
         claims.update(at for at, t in enumerate(sentence) if self._is_unlicensed(t, sentence))
         for at, token in enumerate(sentence):
             # In "low-priced", "low" is no copy of a rating.
@@ -182,6 +192,21 @@ class Claims:
                 found[at] = describes and not (tells_order or is_unit)
         return found
 
+    def _is_piece(self, token: Token, used: int) -> bool:
+        """Whether a name is taken from a cell that its text is not known to say: "Rao 2; Obi"."""
+        corpus = self._corpus
+        format = (token.slot.format or corpus.formats[token.slot.name]) if token.slot else ()
+        if not ({"first", "last"} & {*format} or token.text.istitle()):
+            return False
+        number = next(members(used))
+        row = corpus.evidence.rows[number]
+        own = spell(row[token.slot.name]).split() if token.slot else [token.text]
+        word = own[-1 if "last" in format else 0]
+        return any(
+            name in row and not corpus.said[name] & used and word in _WORD.findall(spell(row[name]))
+            for name in self._unrepeated
+        )
+
     def _is_stray_month(self, token: Token) -> bool:
         """Whether a month is named that no column gives, where other texts name others."""
         months = self._corpus.months
@@ -243,6 +268,8 @@ class Claims:
             return False
         near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
         is_backed = any(each.tag == "number" or each.is_wording for each in near)
+        # "More [than]"
+        is_backed |= at > 0 and corpus.compares(sentence[at - 1]) and token.tag == "adverb"
         # "Welcome [back]" is one verb.
         is_backed |= (
             at > 0

@@ -14,6 +14,7 @@ from nlgkit_phrasebook.learning.conditioning.ranges import Ranges
 from nlgkit_phrasebook.learning.conditioning.relations import Relations
 from nlgkit_phrasebook.learning.conditioning.situations import Situations
 from nlgkit_phrasebook.learning.corpus import Corpus, wording_of
+from nlgkit_phrasebook.learning.features import title_of
 from nlgkit_phrasebook.learning.logic import NEW
 from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, facts_of, padded, slots_of
 from nlgkit_phrasebook.learning.terms import is_header
@@ -161,6 +162,15 @@ class Preconditions:
 
     def _of_pair(self, before: Token, token: Token) -> list[Condition]:
         """ "Rose" fits any row where something rose, but "revenue rose" does not."""
+        if token.tag == "number" and token.slot and before.tag in ("determiner", "adverb"):
+            # "Won all {wins}" is for the one number that it was seen with.
+            feature, used = (
+                Feature("value", token.slot.name),
+                self._corpus.used(before.key, token.key),
+            )
+            tie = self._evidence.tie(feature, used, self._corpus.slotted[feature.name])
+            if tie.surprise > WEAK and len(tie.conditions[0].outcomes) == 1 < used.bit_count() - 1:
+                return [*tie.conditions]
         is_title = token.tag == "name" and before.tag in ("noun", "name") and not before.slot
         if (
             token.key == "-"
@@ -196,11 +206,17 @@ class Preconditions:
         corpus, evidence, feature = self._corpus, self._evidence, Feature("value", name)
         places = [at for at, token in enumerate(sentence) if name in token.says]
         ranged = (c.feature for at in places for c in sentence[at].conditions)
-        if corpus.profile.kinds[name] in ("number", "date") and any(
-            name in each.names for each in ranged
-        ):
-            return []
         given = evidence.given(name)
+        # "Moderate, and better than yesterday" is not for any better grade.
+        is_exact = len(corpus.profile.labels[name]) <= MOST_STATUSES and any(
+            len(evidence.seen(feature, used, given)) == 1 < used.bit_count()
+            for gram in corpus.wordings
+            if gram[0] == name and set(gram[1]) < {sentence[at].key for at in places}
+            for used in [corpus.wordings[gram]]
+        )
+        is_ranged = any(name in each.names for each in ranged) and not is_exact
+        if corpus.profile.kinds[name] in ("number", "date") and is_ranged:
+            return []
         seen = evidence.seen(feature, corpus.uses[sentence], given)
         # A writer's slip is outvoted by the others who used the same words.
         same = corpus.wordings[name, wording_of(sentence, name, corpus.language)]
@@ -228,7 +244,12 @@ class Preconditions:
 
     def _of_slot(self, sentence: Sentence, at: int, name: str) -> Iterator[Condition]:
         """A known category stands only where it, or its like, stood."""
-        corpus, key = self._corpus, sentence[at].key
+        corpus, key, slot = self._corpus, sentence[at].key, sentence[at].slot
+        own = slot.format if slot else None
+        if title_of(name) in corpus.computed and "first" in (own or corpus.formats[name]):
+            # "Dear {first word} {last word}" is no way to address Oxlade Rentals Ltd.
+            title = Feature("value", title_of(name))
+            yield Condition(title, self._evidence.seen(title, corpus.used(key), corpus.used(key)))
         if corpus.profile.kinds[name] not in ("category", "string") or not corpus.profile.repeats(
             name
         ):

@@ -18,7 +18,7 @@ from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.logic import Conditions, implies
 from nlgkit_phrasebook.learning.sentences import Sentence, Token, padded, slots_of
 from nlgkit_phrasebook.rows import TYPE
-from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, NOISE, SUPPORT, WEAK
+from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, SUPPORT, WEAK
 
 
 class Preferences:
@@ -72,6 +72,13 @@ class Preferences:
 
     def _loosened(self, token: Token, sentence: Sentence) -> Token:
         """ "You have {days} days" is true of any number, though small ones had other words."""
+        if token.is_wording and token.tag == "noun":
+            # "Your son" is told by the column of sexes, whatever gender his name seems to have.
+            names = self._corpus.proper - {*token.says}
+            classes = {
+                c for c in token.conditions if c.feature.test == "class" and c.feature.name in names
+            }
+            return token._replace(conditions=token.conditions - classes)
         if token.facts or not self._corpus.is_neutral(token):
             return token
         copied = slots_of(sentence) - self._corpus.computed.keys()
@@ -137,7 +144,7 @@ class Preferences:
         corpus = self._corpus
         # "Kitten" says `cat`, but of few cats.
         own = corpus.evidence.holding(c for c in token.conditions if c.feature.name in token.says)
-        is_minor = 1 < corpus.used(token.key).bit_count() < NOISE * own.bit_count()
+        is_minor = 1 < corpus.used(token.key).bit_count() <= own.bit_count() / 4
         is_word = corpus.vocabulary.is_content(token.key) and (is_minor or not token.says)
         return is_word and (token.tag in VERBAL or not corpus.is_neutral(token))
 
@@ -166,10 +173,11 @@ class Preferences:
                 break
             # A column that its texts seem to leave out is likely to be said by it.
             test, name, _ = best.conditions[0].feature
-            is_unsaid = test == "value" and not used & corpus.said[name]
-            is_needed = (is_unsaid and name not in corpus.copied) or (measures and weight > WEAK)
+            is_unsaid = not used & corpus.said[name] and corpus.profile.repeats(name)
+            is_needed = (is_unsaid and test == "value") or (measures and weight > WEAK)
             # "Kitten" is wording for a cat, but only for a young one.
-            is_needed |= weight > WEAK and key in self._wordings
+            is_hidden = name in corpus.computed and name not in corpus.formats
+            is_needed |= weight > WEAK - 0.5 and key in self._wordings and not is_hidden
             is_needed |= corpus.numerals.is_number_word(key) and test == "order"
             (needed if is_needed else wished).update(best.conditions)
             scope &= best.holds

@@ -56,7 +56,7 @@ class Relations:
 
     def suspects(self, sentence: Sentence) -> Iterator[Suspect]:
         kinds, parse = self._corpus.profile.kinds, self._corpus.parse(sentence)
-        names = _names(sentence)
+        names = {name for name in _names(sentence) if not name.startswith("note: ")}
         kin = names.union(*(self._namesakes[name] for name in names))
         spoken = [each for each in self.of(names) if kinds[each.name] in ("number", "date")]
         # Two names are compared only where the sentence is about both.

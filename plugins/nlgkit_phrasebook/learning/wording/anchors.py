@@ -21,7 +21,7 @@ from nlgkit_phrasebook.learning.wording.cues import Cue, Cues
 from nlgkit_phrasebook.learning.wording.hints import Hints
 from nlgkit_phrasebook.learning.wording.revising import borrow, eliminate, outvote
 from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Places, Runs
-from nlgkit_phrasebook.rows import label_of
+from nlgkit_phrasebook.rows import is_zero, label_of
 from nlgkit_phrasebook.settings import (
     LIKELY,
     LONGEST_SPAN,
@@ -177,11 +177,11 @@ class _Column:
         rate = ((said & shared).bit_count() + 0.5) / (shared.bit_count() + 2)
         if kind == "number" and self._rows != corpus.evidence.given(self.name):
             # A number that is copied elsewhere has words of its own if it is none or one.
-            rate = 0.5 if label in ("0", "1") else rate / 2
+            rate = 0.5 if is_zero(label) or label == "1" else rate / 2
         own = rows & shared
         rate = ((own & said).bit_count() + SUPPORT * rate) / (own.bit_count() + SUPPORT)
         # What sets a row apart is likely to be said, though no words for it are known yet.
-        is_code = label == "0" or (kind == "category" and self.name not in corpus.computed)
+        is_code = is_zero(label) or (kind == "category" and self.name not in corpus.computed)
         is_odd = is_code and rows.bit_count() < UNMARKED * len(corpus.texts)
         is_odd |= corpus.is_odd(self.name, label)
         return min(LIKELY, max(0.5 if is_odd else -LIKELY, log(rate / (1 - rate)) + 1))
@@ -199,6 +199,11 @@ class _Column:
             if not (cue and cue.holds & self._values[label]):
                 continue
             if any(token.says for token in terms.sentence[start:end]):
+                continue
+            # "A blend of" only lacks the word that "an organic blend of" has.
+            is_usual = self._values[label].bit_count() > UNMARKED * len(corpus.texts)
+            is_cut_short = gram[1:] and terms.sentence[end - 1].tag == "preposition"
+            if is_usual and is_cut_short and gram[:1] not in cues:
                 continue
             # "Improved" tells of a change, and not of the grade that it led to.
             verbs = (token for token in terms.sentence[start:end] if token.tag in VERBAL)

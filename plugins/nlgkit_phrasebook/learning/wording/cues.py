@@ -13,7 +13,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie, confined, members, surprise
 from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.wording.runs import Runs
-from nlgkit_phrasebook.rows import label_of
+from nlgkit_phrasebook.rows import is_zero, label_of
 from nlgkit_phrasebook.settings import MOST_STATUSES, OFTEN, SUPPORT, SUPPORT_SHARE, USUALLY, WEAK
 
 
@@ -93,7 +93,7 @@ class Cues:
                     is_own = holds == every
                 # Among many values, some two rows share a value and a word by chance.
                 least = SUPPORT if len(self._values) > MOST_STATUSES and label != "1" else 2
-                if label != "0" and not (is_own and holds.bit_count() >= least):
+                if not is_zero(label) and not (is_own and holds.bit_count() >= least):
                     continue
             # "Top seed" is for the winner or the loser.
             own = scope

@@ -9,6 +9,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.terms import Terms, is_header
 from nlgkit_phrasebook.learning.wording.cues import Cue
+from nlgkit_phrasebook.rows import is_zero
 from nlgkit_phrasebook.settings import STRONG, WEAK
 
 
@@ -33,7 +34,7 @@ class Hints:
         """Whether some words look like a value, or mean the same: "burst" for `blow`."""
         flag, vocabulary = self._flag, self._vocabulary
         # "Free" may say a price of 0, and "pending" or "no date" an empty cell.
-        lack = "none" if label == "0" else "missing" if flag and flag.kind == "empty" else ""
+        lack = "none" if is_zero(label) else "missing" if flag and flag.kind == "empty" else ""
         return (
             any(abbreviates(label, key) for key in [*keys, " ".join(keys)])
             or ("_" in label and any(is_header(label, key) for key in keys))

@@ -13,7 +13,7 @@ from nlgkit_phrasebook.learning.sentences import (
     Token,
     facts_of,
 )
-from nlgkit_phrasebook.rows import Row, label_of
+from nlgkit_phrasebook.rows import Row, is_zero, label_of
 from nlgkit_phrasebook.settings import SUPPORT, USUALLY
 
 
@@ -87,8 +87,8 @@ class Implications:
                 also.add(cell)
             for other in sorted(also - said):
                 # A sentence that lists a total's parts may leave out only those that are none.
-                is_listed = label_of(row.get(other, "")) == "0" and self._lists(name, here)
-                only = [has_value(other, "0")] if is_listed else self._when_spared(other, name)
+                is_listed = is_zero(label_of(row.get(other, ""))) and self._lists(name, here)
+                only = [_none_of(other)] if is_listed else self._when_spared(other, name)
                 tokens[at] = _saying(tokens[at], other, *only)
             said.update(also)
         return tuple(tokens)
@@ -102,7 +102,9 @@ class Implications:
         silent = corpus.slotted.get(total, 0) & corpus.evidence.given(name) & ~corpus.said[name]
         seen = corpus.evidence.seen(feature, silent, silent)
         is_copied = corpus.slotted[name].bit_count() >= SUPPORT
-        return [Condition(feature, seen)] * (is_copied and seen in ({"0"}, {"1"}))
+        if is_copied and seen and all(map(is_zero, seen)):
+            return [_none_of(name)]
+        return [has_value(name, "1")] * (is_copied and seen == {"1"})
 
     def _equals(self, name: str, row: Row, said: set[str]) -> Iterator[tuple[str, Condition]]:
         """The unsaid cells that hold the same value, each with the condition that they do."""
@@ -127,6 +129,10 @@ class Implications:
             if corpus.compares(token) and token.tag != "adverb"
             if not corpus.used(token.key) & unequal and not rivals - set(equal.feature.names)
         ]
+
+
+def _none_of(name: str) -> Condition:
+    return Condition(Feature("sign", name), frozenset(["zero"]))
 
 
 def _is_conversion(source: str) -> bool:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
@@ -16,7 +18,7 @@ from nlgkit_phrasebook.formats.filters import quoted
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie, bits, confined, members, surprise
 from nlgkit_phrasebook.learning.sentences import Sentence, Text, facts_of, opening_of
-from nlgkit_phrasebook.settings import STRONG, SUPPORT, USUALLY
+from nlgkit_phrasebook.settings import ALWAYS, STRONG, SUPPORT, USUALLY
 from nlgkit_phrasebook.syntax import show_number
 
 # The root of every negation of a verb.
@@ -106,7 +108,23 @@ class Notes:
                 feature = tie.conditions[0].feature
                 column = feature.name if feature.test == "value" else ""
                 found.append(Note(name, source, tie.holds, root, column))
-        return found
+        return [*found, *self._verdicts(found)]
+
+    def _verdicts(self, notes: list[Note]) -> Iterator[Note]:
+        """ "Failed" goes with any of several notes, and so with no one column."""
+        for root, used in self._used.items():
+            own = [each for each in notes if not each.holds & ~used]
+            holds = reduce(or_, (each.holds for each in own), 0)
+            is_new = all(each.holds != holds for each in own) and not self._taken[root]
+            is_told = holds.bit_count() >= max(2 * SUPPORT, ALWAYS * used.bit_count())
+            if is_new and is_told and used != self._evidence.everyone and self._opens(root):
+                name = f"note: {self._words[root].most_common(1)[0][0]}"
+                yield Note(name, " or ".join(each.source for each in own), holds, root, "")
+                return
+
+    def _opens(self, root: str) -> bool:
+        texts = self._corpus.texts
+        return all(self._place(n, root) == opening_of(texts[n]) for n in members(self._used[root]))
 
     def _denials(self) -> Iterator[Note]:
         """Where every text of a rare status says what did not happen, a new one must."""

@@ -12,6 +12,7 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.sentences import Gram
 from nlgkit_phrasebook.learning.terms import Terms
 from nlgkit_phrasebook.learning.wording.runs import Anchor, Anchors, Option, Runs
+from nlgkit_phrasebook.rows import is_zero
 from nlgkit_phrasebook.settings import ALWAYS, MANY_TEXTS, NOISE, OFTEN, SUPPORT, USUALLY, WEAK
 
 
@@ -77,7 +78,7 @@ def eliminate(
         for number, label in lacking.items()
         if 1 < counts[label] <= 2 * lacks[label] and corpus.is_odd(name, label)
         # Many texts with a zero would have shown its words.
-        if label != "0" or counts[label] <= 2 * SUPPORT
+        if not is_zero(label) or counts[label] <= 2 * SUPPORT
     }
     # Texts with nothing to spare show that these values go unsaid.
     if len(spare) <= OFTEN * len(anchors) and sum(map(bool, spare.values())) >= ALWAYS * len(spare):
