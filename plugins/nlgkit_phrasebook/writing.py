@@ -29,7 +29,8 @@ def escaped(value: str) -> str:
 
 def _is_common(value: str, language: Language) -> bool:
     words = value.split()[:4]
-    if not words or not words[0].islower():
+    # A web or mail address keeps its case.
+    if not words or not words[0].islower() or "." in words[0].rstrip("."):
         return False
     is_word = len(words[0]) > _LONGEST_PARTICLE or words[0] in language.articles
     return is_word or not any(map(str.istitle, words))

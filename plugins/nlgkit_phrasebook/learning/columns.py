@@ -146,7 +146,7 @@ class _Duties:
             own, other = self._corpus.slotted[name], self._corpus.slotted[operands[0]]
             if other and 2 * (own & other).bit_count() < own.bit_count():
                 return "optional", ()
-        conditions = (*self._excused(name), *self._when(name))
+        conditions = (*self._excused(name), *(self._unless_one(name) or self._when(name)))
         owed = self._rate(name, self._evidence.holding(conditions))
         if owed < USUALLY and (sure := self._sure_values(name)):
             return "required", (*self._excused(name), sure)
@@ -159,6 +159,18 @@ class _Duties:
         if flag and flag.kind == "note":
             is_fact = owed == 1 and self._corpus.said[name].bit_count() > SUPPORT + 1
         return "required" if owed >= USUALLY and is_fact else "preferred", conditions
+
+    def _unless_one(self, name: str) -> tuple[Condition, ...]:
+        """A count of one that only totals have stood for goes without saying."""
+        corpus, feature = self._corpus, Feature("value", name)
+        if corpus.profile.kinds[name] != "number" or corpus.slotted[name].bit_count() < SUPPORT:
+            return ()
+        ones = self._evidence.outcomes(feature).get("1", 0)
+        said = ones & corpus.said[name]
+        is_idle = said.bit_count() >= SUPPORT and not said & (
+            corpus.slotted[name] | ~corpus.implied[name]
+        )
+        return (Condition(feature, frozenset(["1"]), True),) * (is_idle and said != ones)
 
     def _sure_values(self, name: str) -> Condition | None:
         """The values that texts always say, of a column whose others they often leave out."""

@@ -22,13 +22,22 @@ from nlgkit_phrasebook.learning.flags import Flag
 from nlgkit_phrasebook.learning.grammar import NOMINAL, Parse, has_verb
 from nlgkit_phrasebook.learning.partners import Pair
 from nlgkit_phrasebook.learning.periods import Periods
-from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Text, Token, facts_of, uses_of
+from nlgkit_phrasebook.learning.sentences import (
+    Gram,
+    Sentence,
+    Text,
+    Token,
+    facts_of,
+    slots_of,
+    uses_of,
+)
 from nlgkit_phrasebook.learning.statuses import Status
 from nlgkit_phrasebook.learning.terms import Vocabulary
 from nlgkit_phrasebook.learning.ties import Ties
 from nlgkit_phrasebook.rows import is_zero
 from nlgkit_phrasebook.settings import (
     ALWAYS,
+    MANY_TEXTS,
     MOST_STATUSES,
     NOISE,
     OFTEN,
@@ -261,8 +270,31 @@ class Corpus:
         return frozenset(
             name
             for name in self.formats
-            if kinds[name] == "string" or (kinds[name] == "category" and not repeats(name))
+            if kinds[name] == "string"
+            or (kinds[name] == "category" and (not repeats(name) or self._is_topic(name)))
         )
+
+    def _is_topic(self, name: str) -> bool:
+        """Whether many texts speak of a column's names, each of which recurs."""
+        is_large = len(self.texts) >= MANY_TEXTS
+        return (
+            is_large and len(self.profile.labels[name]) > 2 * MOST_STATUSES and name in self._acting
+        )
+
+    @cached_property
+    def _acting(self) -> list[str]:
+        """The columns that are a subject in most texts that copy them."""
+        found: dict[str, int] = defaultdict(int)
+        for sentence, used in self.uses.items():
+            parse = self.parse(sentence)
+            for name in slots_of(sentence[parse.main.body : parse.subject_end(parse.main)]):
+                found[name] |= used
+        return sorted(n for n in found if 2 * found[n].bit_count() > self.slotted[n].bit_count())
+
+    @cached_property
+    def actors(self) -> list[str]:
+        """The names that "he" or "she" may stand for."""
+        return [name for name in self._acting if name in self.proper]
 
     @cached_property
     def wordings(self) -> dict[tuple[str, Gram], int]:

@@ -104,7 +104,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     """The corpus before any wording is known, and the lists that it says item by item."""
     rows, profile = aligned.rows, Profile.of(aligned.rows)
     copies = _copies(aligned, profile)
-    capitals = 2 * sum(text[0].islower() for text in aligned.texts) < len(aligned.texts)
+    capitals = _has_capitals(aligned)
     texts, stop = without_stops(_sentences(aligned, copies, profile, language, capitals))
     uses = uses_of(texts)
 
@@ -144,6 +144,16 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
         stop,
     )
     return corpus, copies.lists
+
+
+def _has_capitals(aligned: Aligned) -> bool:
+    """A text may open with a value that keeps its case, so its next sentence is asked too."""
+    lower = sum(
+        text[0].islower()
+        and not (own and not own[0].start and text.partition(". ")[2][:1].isupper())
+        for text, own in zip(aligned.texts, aligned.mentions, strict=True)
+    )
+    return 2 * lower < len(aligned.texts)
 
 
 def _copies(aligned: Aligned, profile: Profile) -> _Copies:

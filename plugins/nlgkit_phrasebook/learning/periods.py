@@ -44,7 +44,6 @@ class Periods:
         for sentence, used in uses.items():
             for each in self._find(sentence):
                 operands = f"{quote(each.first)}, {quote(each.last)}"
-                # In "vom 2. bis", the full stop is not in the format.
                 if "M" not in each.own[0] and sentence[each.at + 1].space:
                     self._short.setdefault((each.month, each.full), each.own)
                     self.sources[each.month] = f"same_month({operands})"

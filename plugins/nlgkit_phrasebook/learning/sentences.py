@@ -210,7 +210,9 @@ def _starts_sentence(
     # "J. Smith", but not "20°C. Then"
     is_unit = last > 1 and not before.space and tokens[last - 2].key in ("°", "/")
     is_initial = len(before.key) == 1 and before.text.isupper() and not is_unit
-    if before.key in language.abbreviations or is_initial:
+    # "300 ms. Then"
+    is_other = capitals and before.key in language.gendered and before.text.islower()
+    if (before.key in language.abbreviations and not is_other) or is_initial:
         return False
     # "im 3. Stock"
     counted = before.key.isdecimal() or (before.slot and before.slot.name in numbers)

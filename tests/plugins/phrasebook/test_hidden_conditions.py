@@ -163,3 +163,40 @@ def test_a_range_of_days_is_not_two_days():
 
     say = learn(notice)
     assert say(start="2027-07-07", end="2027-07-10") == "Fenn Road is closed from 7 to 10 July."
+
+
+def test_a_month_with_the_next_year_moves_with_the_date():
+    def service(rng):
+        month, day = rng.randint(1, 12), rng.randint(1, 28)
+        name = month_name[month]
+        text = f"{{name}} was serviced on {day} {name}. The next service is in {name} 2027."
+        return {"seen": f"2026-{month:02}-{day:02}"}, text
+
+    text = learn(service)(seen="2031-10-05")
+    assert text == "Fenn was serviced on 5 October. The next service is in October 2032."
+
+
+def test_a_course_ends_on_its_last_day():
+    def course(rng):
+        month, day, days = rng.randint(1, 12), rng.randint(1, 20), rng.randint(3, 7)
+        text = f"{{name}} runs from {day} to {day + days - 1} {month_name[month]}."
+        return {"start": f"2026-{month:02}-{day:02}", "days": days}, text
+
+    say = learn(course)
+    assert say(start="2027-10-05", days=4) == "Fenn runs from 5 to 8 October."
+    assert say(start="2027-10-30", days=4) == "Fenn runs from 30 October to 2 November."
+
+
+def test_a_verb_for_a_code_keeps_to_the_result_that_it_was_seen_with():
+    verbs = {("H", True): "beat", ("H", False): "lost to"}
+    verbs |= {("A", True): "triumphed at", ("A", False): "stumbled at"}
+
+    def match(rng):
+        ours, theirs = rng.sample(range(1, 40), 2)
+        venue = rng.choice("HA")
+        text = f"We {verbs[venue, ours > theirs]} {{name}}, {{points_for}}-{{points_against}}."
+        return {"venue": venue, "points_for": ours, "points_against": theirs}, text
+
+    say = learn(match)
+    assert "triumphed" in say(venue="A", points_for=20, points_against=9)
+    assert "stumbled" in say(venue="A", points_for=9, points_against=20)

@@ -13,7 +13,7 @@ from nlgkit.records import Number, spell
 from nlgkit_phrasebook.book import Group
 from nlgkit_phrasebook.expressions import quote
 from nlgkit_phrasebook.learning.alignment import computed
-from nlgkit_phrasebook.learning.alignment.candidates import Finder
+from nlgkit_phrasebook.learning.alignment.candidates import Candidate, Finder
 from nlgkit_phrasebook.learning.alignment.codes import shared_codes
 from nlgkit_phrasebook.learning.alignment.formatting import choose_formats
 from nlgkit_phrasebook.learning.alignment.groups import fold_numbered
@@ -26,6 +26,7 @@ from nlgkit_phrasebook.rows import Row
 
 _SPACES = re.compile(r"[^\S\n\u00a0\u202f]+")
 _NOUN = re.compile(r" ([^\W\d_]{3,})")
+_NEXT_YEAR = re.compile(r"month\(.*, 12\)")
 # A column that comes this low may come to one.
 _NEAR_ONE = 5
 
@@ -76,6 +77,8 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
     resolved = resolve(candidates, rows, texts, finder)
     if found := [define(*each) for each in list(computed.search(rows, texts, resolved, finder))]:
         find(found)
+        yearly = [name for name in found if _NEXT_YEAR.fullmatch(expressions[name])]
+        candidates[:] = (_without_echoes(own, yearly) for own in candidates)
         resolved = resolve(candidates, rows, texts, finder, found)
     for stem, source, places in list(computed.shared_dates(rows, resolved)):
         both = define(stem, source)
@@ -92,6 +95,14 @@ def align(rows: list[Row], texts: Sequence[str], language: Language) -> Aligned:
             [m._replace(name=whole) if m.name == name else m for m in own] for own in mentions
         ]
     return Aligned(rows, texts, mentions, expressions, parts, groups, lists.articles, finder)
+
+
+def _without_echoes(candidates: list[Candidate], derived: Collection[str]) -> list[Candidate]:
+    """ "5 May" is the row's date, though the date a year later has that day too."""
+    dates = [each for each in candidates if "date " in str(each.family)]
+    stored = {(each.start, each.end) for each in dates if each.name not in derived}
+    echoes = {each for each in dates if each.name in derived and each[:2] in stored}
+    return [each for each in candidates if each not in echoes]
 
 
 def _rounded_counts(

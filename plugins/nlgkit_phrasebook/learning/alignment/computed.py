@@ -22,6 +22,7 @@ from nlgkit_phrasebook.settings import ALWAYS, SUPPORT
 __all__ = ["add_computed", "cell_parts", "new_name", "search", "shared_dates"]
 
 _ROWS_SEARCHED, _MOST_MOMENTS, _MOST_STEPS = 200, 4, 12
+_LENT_MONTH = re.compile(r"(?<=\d)\.? \0+")
 _TIME = re.compile(r"\b([01]?\d|2[0-3])(?:[:.h]| h )([0-5]\d)(?!\d)")
 
 
@@ -116,7 +117,7 @@ def search(
         "".join("\0" if at in own else c for at, c in enumerate(fold(text)))
         for text, own in zip(texts, explained, strict=True)
     ]
-    for stem, source in _calendar_guesses(rows, rests, finder):
+    for stem, source in _calendar_guesses(rows, texts, rests, finder):
         name = new_name(stem, taken)
         longer = add_computed(rows, name, source)
         news = [
@@ -138,14 +139,14 @@ def search(
                 own.update(at for each in new for at in range(each.start, each.end))
             rows, taken = longer, taken | {name}
             yield name, source
-    for source in _named_months(rows, rests, finder):
+    for source in _named_months(rows, rests, finder) or _next_years(rows, rests, explained):
         rows = add_computed(rows, name := new_name("month", taken), source)
         yield name, source
     yield from explain_numerals(rows, texts, explained, finder)
 
 
 def _calendar_guesses(
-    rows: Sequence[Row], rests: Sequence[str], finder: Finder
+    rows: Sequence[Row], texts: Sequence[str], rests: Sequence[str], finder: Finder
 ) -> Iterator[tuple[str, str]]:
     """A time or a date, moved by a column or by a constant. `rests` is what nothing explains."""
     kinds = defaultdict(set)
@@ -166,7 +167,8 @@ def _calendar_guesses(
         moves = [*steps, *sums, *(f"{each} * 60" for each in columns)] if offsets else steps
         for step in [*moves, *_recurring(offsets)]:
             yield "time", f"clock({quote(time)}, {step})"
-    shown = [list(_days_in(rest, finder)) for rest in rests] if kinds["date"] else []
+    lent = map(_with_months, rests, texts)
+    shown = [list(_days_in(rest, finder)) for rest in lent] if kinds["date"] else []
     for date in sorted(kinds["date"])[:_MOST_MOMENTS] if sum(map(bool, shown)) > 1 else ():
         offsets = Counter(
             (datetime(year, month, 1) - start).days + day - 1
@@ -176,13 +178,20 @@ def _calendar_guesses(
             for year in range(start.year - 1, start.year + 2)
         )
         near = [step for step in _recurring(offsets) if abs(step) < 100]
-        moves = [*steps, *(f"{each} * 7" for each in columns), *map(str, near)]
+        # A course of five days ends four days after it starts.
+        others = (f"{each} {change}" for change in ("* 7", "- 1") for each in columns)
+        moves = [*steps, *others, *map(str, near)]
         # A month later and thirty days later often meet, so the closer fit goes first.
         months = [f"month({quote(date)}, {step})" for step in [*columns, 1, 3, 6, 12, 24]]
         guesses = [*(f"day({quote(date)}, {step})" for step in moves), *months]
         yield from (
             ("date", each) for each in sorted(guesses, key=lambda g: -_fits(g, rows, shown))
         )
+
+
+def _with_months(rest: str, text: str) -> str:
+    """In "from 7 to 11 July" the first date seems to explain the month, which is put back."""
+    return _LENT_MONTH.sub(lambda match: fold(text)[match.start() : match.end()], rest)
 
 
 def _named_months(rows: Sequence[Row], rests: Sequence[str], finder: Finder) -> list[str]:
@@ -202,6 +211,20 @@ def _named_months(rows: Sequence[Row], rests: Sequence[str], finder: Finder) -> 
     guesses = (f"month({date}, {step})" for date in dates for step in [*steps, -1, 1, 3, 6])
     best = max(guesses, key=fits, default="")
     return [best] * bool(best and fits(best) >= max(2 * SUPPORT, ALWAYS * sum(map(bool, shown))))
+
+
+def _next_years(rows: Sequence[Row], rests: Sequence[str], explained: list[set[int]]) -> list[str]:
+    """The dates whose month the texts give with the next year: "due again in May 2028"."""
+    counts = Counter(
+        name
+        for row, rest, own in zip(rows, rests, explained, strict=True)
+        for name, value in row.items()
+        if (date := as_date(value)) and (at := rest.find(f"\0 {date.year + 1}")) >= 0
+        if at + 2 not in own
+    )
+    return [
+        f"month({quote(name)}, 12)" for name, count in counts.most_common(1) if count >= SUPPORT
+    ]
 
 
 def _recurring(offsets: Counter[int]) -> list[int]:

@@ -29,6 +29,7 @@ _DATE_VARIANTS = {
     "y": ("y", "yy"),
 }
 _DATE_FAMILY = {each: family for family, own in _DATE_VARIANTS.items() for each in own}
+_GOES_ON = re.compile(r"\. [a-z]")
 _DATE_GAP = re.compile(r"[^\w\n]{0,2}(?:([^\W\d_]{1,3}) ?)?")
 
 
@@ -77,6 +78,8 @@ def find_dates(
         for end, fields, pattern in extend(start, "", ""):
             named = "MMMM" in pattern
             whole = {"d", "M"} <= set(fields) or (named and "d" not in fields)
+            # In "5 to 8" neither number is a month.
+            whole &= named or not re.search(r"'[a-z]+'", pattern)
             alone = fields in ("E", "d") or (fields == "y" and end - start == 4)
             # In "mardi, de 18 h" the number is no day.
             alone |= fields == "Ed" and "'" not in pattern
@@ -86,7 +89,9 @@ def find_dates(
             if (whole or alone) and is_whole(folded, start, end):
                 figures = 9 if named or len(fields) > 2 else 3
                 figures -= (1 + folded[start:end].isdecimal()) * (fields == "d")
-                yield start, end, (f"date {pattern}",), figures
+                # "Vom 2. bis"
+                dot = fields == "d" and language.ordinal(3) == "3." and _GOES_ON.match(text, end)
+                yield start, end + bool(dot), (f"date {pattern}{'.' * bool(dot)}",), figures
 
 
 def _date_parts(
@@ -102,7 +107,7 @@ def _date_parts(
             spans = list(occurrences(folded, form, whole=False))
             # "Sept" or "Thurs", beside a number.
             for short in (form[:4], form[:5]) if len(pattern) == 4 else ():
-                own = occurrences(folded, short)
+                own = () if short in language.function_words else occurrences(folded, short)
                 spans += [(a, b) for a, b in own if re.search(r"\d", folded[max(0, a - 4) : b + 3])]
             for start, end in spans:
                 edges = folded[start - 1 : start] + folded[end : end + 1]

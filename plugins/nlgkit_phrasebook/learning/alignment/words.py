@@ -54,6 +54,12 @@ def inflects(base: str, word: str) -> bool:
     return len(base) >= stem and base[:stem] == word[:stem]
 
 
+def _starts_other_name(value: str, following: str) -> bool:
+    """The "Frau" of "Frau Ostertag" is not that of "Frau Nowotny"."""
+    word = following[:1] == " " and _WORD.match(following, 1)
+    return bool(word and word[0].istitle() and word[0] not in value)
+
+
 class WordFinder:
     def __init__(self, language: Language, write: Write) -> None:
         self._language, self._write = language, write
@@ -89,6 +95,8 @@ class WordFinder:
             is_part = family[-1] in ("first", "last")
             for start, end in occurrences(folded, form):
                 # A name keeps its capitals, and "van Aerle" may gain one.
+                if family[-1] == "first" and _starts_other_name(value, text[end:]):
+                    continue
                 if not is_part or not text[start:end].islower():
                     found |= not is_part
                     yield start, end, family, 2 if is_part or family == ("plural",) else 9

@@ -23,7 +23,7 @@ from nlgkit_phrasebook.learning.sentences import (
     padded,
 )
 from nlgkit_phrasebook.lexicon import BARE
-from nlgkit_phrasebook.settings import FAINT, WEAK
+from nlgkit_phrasebook.settings import FAINT, STRONG, WEAK
 from nlgkit_phrasebook.tokens import is_word
 
 # How many words away agreement is looked for, and how many from a list that is a subject.
@@ -82,6 +82,8 @@ class Agreement:
                 yield Suspect(Feature("value", name), at, (token.key, _BEFORE))
             elif self.head and follows_head(self._corpus, sentence, at, self.head):
                 yield Suspect(self.head, at, (token.key,))
+            elif self.head and language.has_genders and language.agreement(token.key, "adjective"):
+                yield Suspect(self.head, at, (token.key,), STRONG)
 
     def _of_pronoun(self, sentence: Sentence, at: int) -> Iterator[Suspect]:
         keys = padded(sentence)

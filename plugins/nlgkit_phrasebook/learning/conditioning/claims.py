@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import groupby, permutations
 
 from nlgkit.records import spell
-from nlgkit_phrasebook.conditions import Feature
+from nlgkit_phrasebook.conditions import EMPTY, Feature
 from nlgkit_phrasebook.formats.numbers import SIDES, write_duration
 from nlgkit_phrasebook.learning.conditioning.lookups import Lookups
 from nlgkit_phrasebook.learning.corpus import Corpus
@@ -150,11 +150,10 @@ class Claims:
         """
         corpus, found = self._corpus, {}
         for at, token in enumerate(sentence):
-            if (
-                token.says
-                or not corpus.vocabulary.is_content(token.key)
-                or self._ties.of(token.key)
-            ):
+            if token.says or not corpus.vocabulary.is_content(token.key) or self._is_tied(token):
+                continue
+            allowed = corpus.evidence.holding(token.conditions).bit_count()
+            if corpus.used(token.key).bit_count() >= ALWAYS * max(allowed, USUALLY * self._size):
                 continue
             if corpus.compares(token) and token.tag not in ("adjective", "adverb"):
                 continue
@@ -191,6 +190,30 @@ class Claims:
                 describes = token.tag in ("adjective", "adverb") or bool(is_kind)
                 found[at] = describes and not (tells_order or is_unit)
         return found
+
+    def embellishes(self, sentence: Sentence) -> bool:
+        """Whether a noun that most texts do without stands between a preposition and its name."""
+        words = [
+            t for t in sentence if t.key not in self._language.articles or t.tag == "preposition"
+        ]
+        return any(
+            (a.tag, noun.tag, b.tag) == ("preposition", "noun", "preposition")
+            and not (noun.facts or self._ties.of(noun.key) or self._corpus.is_neutral(noun))
+            and bool(name.slot and name.slot.name in self._corpus.proper)
+            and self._rate(noun.key) < OFTEN
+            and self._corpus.used(noun.key, b.key, name.key) == self._corpus.used(noun.key)
+            for a, noun, b, name in zip(words, words[1:], words[2:], words[3:], strict=False)
+        )
+
+    def _is_tied(self, token: Token) -> bool:
+        """Whether a column explains a word. The kind of input does not explain "nice"."""
+        conditions = (tie.conditions[0] for tie in self._ties.of(token.key))
+        if token.tag == "adjective" and TYPE in self._corpus.said and self._rate(token.key) < OFTEN:
+            return any(
+                c.feature.name != TYPE and EMPTY not in c.outcomes and c.feature.test != "given"
+                for c in conditions
+            )
+        return any(conditions)
 
     def _is_piece(self, token: Token, used: int) -> bool:
         """Whether a name is taken from a cell that its text is not known to say: "Rao 2; Obi"."""
@@ -268,6 +291,9 @@ class Claims:
             return False
         near = sentence[max(0, at - SUPPORT) : at + SUPPORT + 1]
         is_backed = any(each.tag == "number" or each.is_wording for each in near)
+        # "[Only] takes foot passengers"
+        following = (each.key for each in sentence[at + 1 : at + 2])
+        is_backed |= any(self._ties.of(k) and self._is_collocation(token.key, k) for k in following)
         # "More [than]"
         is_backed |= at > 0 and corpus.compares(sentence[at - 1]) and token.tag == "adverb"
         # "Welcome [back]" is one verb.
@@ -317,8 +343,17 @@ class Claims:
 
     def _clauses(self, sentence: Sentence) -> Iterator[list[int]]:
         breaks = CLAUSE_ENDS - {":", "."} | self._language.conjunctions
-        places = range(len(sentence))
-        return (list(run) for _, run in groupby(places, lambda at: sentence[at].key in breaks))
+        tag = self._corpus.parse(sentence).tag
+
+        def is_break(at: int) -> bool:
+            # "Nog [maar] {count}"
+            is_degree = tag(at) == "conjunction" and (tag(at - 1), tag(at + 1)) == (
+                "adverb",
+                "number",
+            )
+            return sentence[at].key in breaks and not is_degree
+
+        return (list(run) for _, run in groupby(range(len(sentence)), is_break))
 
     def _is_claim(
         self, token: Token, around: Gram, backed: bool, unusual: bool, support: float
@@ -342,6 +377,8 @@ class Claims:
         ties, count = self._ties.of(key), self._corpus.used(key).bit_count()
         tied = [tie.conditions[0].feature for tie in ties]
         personal = key in language.gendered and key not in language.agreeing - language.pronouns
+        # "300 ms"
+        personal &= token.tag in ("pronoun", "determiner") or around[0][1:-1] not in self._numbers
         is_known = any(c.feature == self._head for c in token.conditions)
         if (
             personal
@@ -377,7 +414,8 @@ class Claims:
                 unit in self._counted
                 and self._corpus.used(key, after).bit_count() < OFTEN * self._size
             )
-        if key in language.function_words:
+        # "Neuf" is no number where it agrees with a noun.
+        if key in language.function_words or (token.tag == "number" and is_known):
             return False
         if key in self._units and before[0] != "{":
             return True

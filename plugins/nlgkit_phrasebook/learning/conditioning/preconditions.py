@@ -23,6 +23,7 @@ from nlgkit_phrasebook.tokens import is_word
 
 # Pairs of words are tested against columns with at most this many values.
 _MOST_CODES = 12
+_QUOTES = frozenset("\"'‘“„«")
 
 
 class Preconditions:
@@ -71,6 +72,8 @@ class Preconditions:
                 found[at].update(self._of_slot(sentence, at, token.slot.name))
                 if at:
                     found[at - 1].update(self._of_pair(sentence[at - 1], token))
+                if at > 1:
+                    found[at - 2].update(self._of_quoted(*sentence[at - 2 : at + 1]))
             else:
                 own = [*self._of_word(token, spoken), *self._of_topic(token, sentence)]
                 if token.says:
@@ -200,6 +203,17 @@ class Preconditions:
                 and self._restricts(tie.conditions[0])
             ]
         return self._pairs[pair]
+
+    def _of_quoted(self, word: Token, mark: Token, title: Token) -> Iterator[Condition]:
+        """An article that few titles have before their quotes is for those titles alone."""
+        used, all_used = (
+            self._corpus.used(word.key, mark.key, title.key),
+            self._corpus.used(title.key),
+        )
+        is_article = word.tag == "determiner" and mark.key in _QUOTES
+        if title.slot and is_article and 2 * used.bit_count() < all_used.bit_count():
+            feature = Feature("value", title.slot.name)
+            yield Condition(feature, self._evidence.seen(feature, used, used))
 
     def _of_wording(self, sentence: Sentence, name: str) -> list[Condition]:
         """Words say the values that this very sentence was used for, or else their range."""

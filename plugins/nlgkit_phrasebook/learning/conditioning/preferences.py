@@ -16,9 +16,14 @@ from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Tie
 from nlgkit_phrasebook.learning.grammar import VERBAL
 from nlgkit_phrasebook.learning.logic import Conditions, implies
-from nlgkit_phrasebook.learning.sentences import Sentence, Token, padded, slots_of
+from nlgkit_phrasebook.learning.sentences import Gram, Sentence, Token, padded, slots_of
 from nlgkit_phrasebook.rows import TYPE
 from nlgkit_phrasebook.settings import FAINT, MOST_PREFERENCES, SUPPORT, WEAK
+
+
+def _lead(sentence: Sentence) -> Gram:
+    """A sentence's first two words or, if its verb comes next, three."""
+    return padded(sentence)[: 3 + any(token.tag == "verb" for token in sentence[2:3])]
 
 
 class Preferences:
@@ -37,7 +42,9 @@ class Preferences:
                 self._uses[corpus.vocabulary.stem(gram[0])] |= used
         self._wordings = {key for _, gram in corpus.wordings for key in gram}
         self._framed: dict[tuple[str, str], int] = defaultdict(int)
+        self._leads: dict[Gram, int] = defaultdict(int)
         for sentence, used in corpus.uses.items():
+            self._leads[_lead(sentence)] |= used
             for _, frame in self._frames(sentence):
                 self._framed[frame] |= used
         self._of, self._lead_ins = cache(self._find), LeadIns(corpus)
@@ -79,9 +86,14 @@ class Preferences:
                 c for c in token.conditions if c.feature.test == "class" and c.feature.name in names
             }
             return token._replace(conditions=token.conditions - classes)
-        if token.facts or not self._corpus.is_neutral(token):
-            return token
         copied = slots_of(sentence) - self._corpus.computed.keys()
+        if not self._corpus.is_neutral(token):
+            # "Slowed" is about the order of two times, and not the size of either.
+            pairs = (c.feature for c in token.conditions if isinstance(c.feature.other, str))
+            ordered = {name for each in pairs if {*each.names} <= copied for name in each.names}
+            copied = ordered if token.tag in VERBAL else set()
+        if token.facts or not copied:
+            return token
         sizes = {
             each
             for each in token.conditions
@@ -100,8 +112,7 @@ class Preferences:
     def _of_type(self, sentence: Sentence) -> Condition | None:
         """ "It has" goes on from a description, and not from a count or a question."""
         feature, evidence = Feature("value", TYPE), self._evidence
-        used = self._corpus.used(*padded(sentence)[:3])
-        seen = evidence.seen(feature, used, evidence.everyone)
+        seen = evidence.seen(feature, self._leads[_lead(sentence)], evidence.everyone)
         is_typed = any(c.feature == feature for token in sentence for c in token.conditions)
         return (
             None

@@ -134,6 +134,9 @@ class Ranges:
         rare = extreme and count <= SUPPORT and used.bit_count() >= min(count, 2)
         # "Thrashed" tells of the gap between two scores, and not of either.
         rare &= is_gap or not self._gaps[name]
+        rare &= not (is_gap and key in self._verbs) or any(
+            name in own for own in self._gaps.values()
+        )
         bar = (STRONG + WEAK) / 2 if is_gap or not self._gaps[name] else STRONG
         sure = tie.surprise > bar and share <= _WIDEST
         if rare and not sure and is_gap and key in self._verbs:

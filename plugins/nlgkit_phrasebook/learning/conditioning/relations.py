@@ -71,6 +71,9 @@ class Relations:
             is_loose = bool(spoken) and feature not in spoken and kinds[feature.name] == "number"
             for at, token in enumerate(sentence[: parse.size]):
                 if token.is_wording and not set(token.says) & set(feature.names):
+                    # One verb may tell both that a side was away and that it won.
+                    if token.tag in VERBAL and feature.test == "order" and not is_loose:
+                        yield Suspect(feature, at, (token.key,), WEAK)
                     continue
                 own = near[parse.segment_at(at)]
                 # A word is about the figures of its own segment, if that has any.

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 from math import exp, log, log1p
 
 from nlgkit.text import SENTENCE_ENDS
+from nlgkit_phrasebook.conditions import Condition
 from nlgkit_phrasebook.learning.corpus import Corpus
+from nlgkit_phrasebook.learning.generalisation.slips import Slips
 from nlgkit_phrasebook.learning.grammar import SEPARATORS, VERBAL, has_verb
 from nlgkit_phrasebook.learning.sentences import END, START, Gram, Sentence, Token, padded
 from nlgkit_phrasebook.rows import TYPE
@@ -17,10 +20,14 @@ from nlgkit_phrasebook.settings import (
     FRAGMENT_WEIGHT,
     GUESS_COST,
     HALF_BONUS,
+    MANY_TEXTS,
+    OFTEN,
     RARE_JOIN_SHARE,
     RARE_WORD_COST,
     REPEAT_WEIGHT,
     SENTENCE_COST,
+    SHARED_ODDS,
+    SLIP_COST,
     STRANGER_COST,
     SUPPORT,
     UNSEEN_JOIN_COST,
@@ -36,7 +43,7 @@ class Costs:
     """A token costs by its chance after the last two, among the rows that allow it."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+        self._corpus, self._slips = corpus, Slips(corpus)
         counts = Counter[bool]()
         for sentence, used in corpus.uses.items():
             counts[has_verb(sentence)] += used.bit_count()
@@ -47,6 +54,7 @@ class Costs:
         self._joins = Counter[tuple[str, str]]()
         for sentence, used in corpus.uses.items():
             self._joins.update(dict.fromkeys(pairwise(self._shapes(sentence)), used.bit_count()))
+        self._marks = cache(self._find_marks)
         size = len(corpus.texts)
         self._enough = max(1, min(SUPPORT, size / 60), RARE_JOIN_SHARE * size)
 
@@ -57,7 +65,8 @@ class Costs:
         rare = sum(map(self._doubt, new)) - sum(map(self._doubt, old))
         joins = self._of_joins(new) - self._of_joins(old)
         joins += self._fragment * (has_verb(old) and not has_verb(new))
-        return round(max(0, joins) + max(0, rare) + STRANGER_COST * self._strangers(new))
+        slips = SLIP_COST * max(0, self._slips.count(new) - self._slips.count(old))
+        return round(max(0, joins) + max(0, rare) + slips + STRANGER_COST * self._strangers(new))
 
     def _strangers(self, sentence: Sentence) -> int:
         """How many wordings have neither of their neighbours in any text."""
@@ -125,9 +134,35 @@ class Costs:
         cost = self.of_span(tokens, (START,)) - REPEAT_WEIGHT * log(used.bit_count())
         cost += self._of_joins(sentence)
         # Never below zero, or a plan would say whatever it could.
-        return (
-            SENTENCE_COST + log1p(exp(min(cost, 500))) + self._fragment * (not has_verb(sentence))
-        )
+        cost = SENTENCE_COST + log1p(exp(min(cost, 500)))
+        cost += SLIP_COST * (self.own_slips(sentence) + self._is_untyped(sentence, typed))
+        return cost + self._fragment * (not has_verb(sentence))
+
+    def own_slips(self, sentence: Sentence) -> int:
+        """Many texts have many writers. In a few, what looks like a slip is likelier a style."""
+        return self._slips.count(sentence) if len(self._corpus.texts) >= MANY_TEXTS else 0
+
+    def _is_untyped(self, sentence: Sentence, typed: frozenset[Condition]) -> bool:
+        """Whether an opening lacks the words that most of its type have: "the [only] pub"."""
+        corpus = self._corpus
+        rows = corpus.evidence.holding(typed)
+        marks = self._marks(rows) if typed else ()
+        return bool(marks) and not any(token.key in marks for token in sentence)
+
+    def _find_marks(self, rows: int) -> frozenset[str]:
+        """The words that set some rows' texts apart, if most of those texts have one."""
+        corpus, size = self._corpus, rows.bit_count()
+        rest = max(1, len(corpus.texts) - size)
+        marks = {
+            gram[0]: used & rows
+            for gram, used in corpus.ties.grams.items()
+            if len(gram) == 1 and gram[0][0] != "{"
+            for count in [(used & rows).bit_count()]
+            if count >= SUPPORT
+            and count / size > 2 * SHARED_ODDS * (used & ~rows).bit_count() / rest
+        }
+        is_usual = any(used.bit_count() >= OFTEN * size for used in marks.values())
+        return frozenset(marks if is_usual and size < rest / 2 else ())
 
     def _step(self, history: Gram, token: Token) -> float:
         if (history, token) not in self._known:

@@ -17,6 +17,7 @@ from nlgkit_phrasebook.learning.generalisation.costs import Costs
 from nlgkit_phrasebook.learning.generalisation.cutting import Cuts
 from nlgkit_phrasebook.learning.generalisation.lifting import Lifts
 from nlgkit_phrasebook.learning.generalisation.mirroring import Mirror
+from nlgkit_phrasebook.learning.generalisation.scopes import Scopes
 from nlgkit_phrasebook.learning.grammar import has_verb
 from nlgkit_phrasebook.learning.logic import conditions_of, wishes_of
 from nlgkit_phrasebook.learning.sentences import (
@@ -33,6 +34,7 @@ from nlgkit_phrasebook.settings import (
     MOST_ALIKE,
     MOST_DONORS,
     OFTEN,
+    REMARK_COST,
     REPAIR_COST,
     SHORT_BOOK,
 )
@@ -92,7 +94,7 @@ def usable(
     drafts: Sequence[Draft], corpus: Corpus, cuts: Cuts, claims: Claims, costs: Costs
 ) -> tuple[list[Draft], list[Draft]]:
     """The drafts less their claims, with those lifted from them, and the drafts that are lost."""
-    lifts = Lifts(corpus, cuts)
+    lifts, scopes = Lifts(corpus, cuts), Scopes(corpus)
     most = MOST_ALIKE if len(drafts) < SHORT_BOOK else 1
     kept: dict[tuple[Sentence, bool], Draft] = {}
     lost, rivals = [], Counter[object]()
@@ -107,6 +109,8 @@ def usable(
             return False
         cost = max(least, costs.of_sentence(sentence, draft.used))
         cost += extra + REPAIR_COST * (sentence != draft.sentence)
+        cost += REMARK_COST * claims.embellishes(sentence)
+        sentence = sentence if opens else scopes.as_later(sentence)
         if (sentence, opens) not in kept or cost < kept[sentence, opens].cost:
             kept[sentence, opens] = draft._replace(sentence=sentence, opens=opens, cost=cost)
         return True
@@ -124,12 +128,13 @@ def usable(
             rivals[kind] += 1
         else:
             lost.append(draft)
+        faults = costs.own_slips(sentence)
         # "It [is made of oak and] costs £9"
         for cut in cuts.of(sentence) if is_scarce else ():
             main = corpus.parse(sentence).main
-            if main.body < cut.start < main.end < cut.end and has_verb(
-                sentence[cut.start : main.end]
-            ):
+            is_first = main.body < cut.start < main.end < cut.end
+            is_mend = faults and costs.own_slips(cut.apply(sentence)) < faults
+            if is_mend or (is_first and has_verb(sentence[cut.start : main.end])):
                 add(draft, without_claims(cut.apply(sentence), cuts, claims), opens)
         for each in lifts.of(sentence) if is_scarce else ():
             add(
@@ -160,13 +165,17 @@ def usable(
 def _unsexed(draft: Draft, corpus: Corpus) -> Sentence:
     """Where no column tells a person's sex, "he" gives way to their name, and "his" to "their"."""
     language, names = corpus.language, sorted(corpus.subjects & corpus.proper)
-    subject = draft.after or names
+    subject = draft.after or (names if len(names) == 1 else corpus.actors)
 
     def unsexed(at: int, token: Token) -> Token:
         if not (token.claim and token.key in language.gendered and len(subject) == 1):
             return token
-        if not at and token.key in language.pronouns:
-            return Token(f"{{{subject[0]}}}", slot=Slot(subject[0], (), True), tag="name")
+        acts = token.tag == "pronoun" and corpus.parse(draft.sentence).tag(at + 1) == "verb"
+        is_unnamed = acts and subject[0] not in slots_of(draft.sentence)
+        if (not at or is_unnamed) and token.key in language.pronouns:
+            return Token(
+                f"{{{subject[0]}}}", "", token.space, Slot(subject[0], (), True), tag="name"
+            )
         if (token.tag == "determiner" or not at) and (word := language.neutral_possessive):
             return token._replace(key=word, text=word, claim=False)
         return token

@@ -14,7 +14,7 @@ from nlgkit_phrasebook.learning.sentences import (
     facts_of,
 )
 from nlgkit_phrasebook.rows import Row, is_zero, label_of
-from nlgkit_phrasebook.settings import SUPPORT, USUALLY
+from nlgkit_phrasebook.settings import OFTEN, SUPPORT, USUALLY
 
 
 class Implications:
@@ -87,7 +87,9 @@ class Implications:
                 also.add(cell)
             for other in sorted(also - said):
                 # A sentence that lists a total's parts may leave out only those that are none.
-                is_listed = is_zero(label_of(row.get(other, ""))) and self._lists(name, here)
+                is_listed = is_zero(label_of(row.get(other, ""))) and (
+                    self._lists(name, here) or self._is_given_unless_none(other)
+                )
                 only = [_none_of(other)] if is_listed else self._when_spared(other, name)
                 tokens[at] = _saying(tokens[at], other, *only)
             said.update(also)
@@ -95,6 +97,12 @@ class Implications:
 
     def _lists(self, total: str, here: frozenset[str]) -> bool:
         return not here.isdisjoint(self._corpus.operands.get(total, ()))
+
+    def _is_given_unless_none(self, name: str) -> bool:
+        some = self._corpus.evidence.outcomes(Feature("sign", name)).get("positive", 0)
+        return (some & self._corpus.slotted[name]).bit_count() >= max(
+            SUPPORT, OFTEN * some.bit_count()
+        )
 
     def _when_spared(self, name: str, total: str) -> list[Condition]:
         """A total may stand in for a part only where that is none, or for a count that is one."""

@@ -57,7 +57,22 @@ def mark_wording(
             # A grade's words are for that grade alone, though the next may share some.
             conditions = () if name in corpus.flags else anchor.conditions
             text[place] = marked(text[place], places, name, conditions, not anchor.is_sure)
-    return _repeated(texts, runs, anchors, corpus)
+    return list(map(_said_once, _repeated(texts, runs, anchors, corpus)))
+
+
+def _said_once(text: Text) -> Text:
+    """Words that another column has too do not say one that has its own elsewhere in the text."""
+    text = list(text)
+    for place, sentence in enumerate(text) if len(text) > 1 else ():
+        shared = {name for t in sentence if t.is_wording and t.says[1:] for name in t.says}
+        others = (t for each in text if each is not sentence for t in each if t.is_wording)
+        spare = shared & {t.says[0] for t in others if not t.says[1:] and not t.is_guess}
+        if spare and spare != shared:
+            text[place] = tuple(
+                t._replace(says=tuple(n for n in t.says if n not in spare)) if t.is_wording else t
+                for t in sentence
+            )
+    return text
 
 
 def _unshared(span: range, anchor: Anchor, shared: set[int], terms: Terms) -> range:
