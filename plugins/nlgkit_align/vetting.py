@@ -2,6 +2,30 @@
 
 A matching gives events some comments on things that the log does not record, and a rare event
 has too few comments to outvote them. This is in none of the papers.
+
+A participant is a value that takes part in several types of event, in a field of more than eight
+values: a player, but not a card's colour. Events are of one kind if they differ only in their
+participants. The steps are:
+
+1. Words that keep standing in for a participant count as its name (`aliases`). "Pink goalie" is
+   `pink1`, and the phrasebook then writes "Pink1".
+2. A comment moves to the one candidate whose names it fits, if its wording recurs.
+3. A wording is dropped unless most comments that hold it, names aside, name a candidate of that
+   type. One that leaves out a participant needs over nine in ten of them.
+4. A type gets no wording if it names nothing, is a candidate of over a tenth of the comments, and
+   under a tenth of its events draw one. A stopped ball is not "Ball out".
+5. A comment on one side's event must name that side and no other. It is then learned for both
+   (`sides`). The sides' names are the two words that most often are all that differs between
+   comments on opposite events.
+6. Part of a comment counts for another of its candidates, if that part also recurs alone.
+7. A rare word gives way to a like one that is five times as common in the same place (`plain`).
+8. A comment is cut to its kind's commonest wording that it holds. One that still names another
+   participant is dropped.
+9. A wording is dropped if it is rare for its kind. It needs 4 comments beside the commonest's 8,
+   and 100 beside 1,000.
+
+The phrasebook then gives a kind's commonest wording to the participants whose events drew no
+comment, so that "shoots" is not kept to the forwards.
 """
 
 from bisect import insort

@@ -2,6 +2,13 @@
 
 Chen & Mooney (ICML 2008) spoke the best sentence for each selected event. Their judges faulted the
 repetition, so here the wording varies. A comment also waits for the one before it.
+
+A comment lasts at least a second. The next waits up to a second for it, or is dropped, but an event
+of a likelier type waits as long as it takes. An `always` event cuts an ordinary comment short, and
+waits for one of its own rank.
+
+The wording is drawn from the model's three best texts, and avoids the pattern last used for that
+type. A text that quotes fewer of the event's values than the best one is never used.
 """
 
 import random

@@ -1,4 +1,8 @@
-"""Comments as timed text, SubRip (SRT) or WebVTT."""
+"""Comments as timed text, SubRip (SRT) or WebVTT.
+
+WebVTT escapes markup. SRT has no escapes, so markup becomes full-width characters, which no player
+obeys.
+"""
 
 import html
 import re

@@ -1,4 +1,9 @@
-"""Reading a grid of api.weather.gov: layers of values, each valid for an interval."""
+"""Reading a grid of api.weather.gov: layers of values, each valid for an interval.
+
+`_LAYERS` names the layer behind each record. The stated high and low count beside the hourly
+temperatures. The chances of precipitation come from the layer `weather`, in which an unknown
+coverage word counts as a chance.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,13 @@
-"""Reading a response of Open-Meteo: a list of hours, and a list of values for each variable."""
+"""Reading a response of Open-Meteo: a list of hours, and a list of values for each variable.
+
+`_VARIABLES` names the variable behind each record. Where `cloud_cover` is missing, weather codes
+0 to 3 give the four bands of sky cover, and steady precipitation counts as overcast.
+
+The code and the probability come from different models, so either is enough. A code gives the kind,
+and at least a slight chance. That hour's probability makes it a chance from 25%, likely from 55%
+and definite from 75%. With no probability it is a chance. A probability with a dry code is given
+as a percentage, with no kind.
+"""
 
 from bisect import bisect
 from collections.abc import Mapping

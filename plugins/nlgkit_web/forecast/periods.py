@@ -1,6 +1,18 @@
 """Hourly weather as the records of the WeatherGov corpus (Liang, Jordan & Klein 2009).
 
-A record whose hours the service did not cover is left out: nothing is filled in.
+Sky cover and the chances are also given for four parts of each day and night. Periods that were
+over when the data was issued are dropped. If a grid begins within the running period, that period
+is told from the hours that remain.
+
+- An hour's gusts under 18 mph count as 0, as in the corpus.
+- Sky cover is the band of the hours' mean.
+- The wind has a direction only if it stays within 45° of one point for more than half of the hours.
+- Each kind of precipitation has the strongest chance of any hour.
+
+Nothing is filled in. A minimum, mean and maximum need every hour, sky cover needs more than half,
+and a dry period needs every hour to be dry. Otherwise the record is left out. But a gust of 18 mph,
+a probability of 25% and any kind of precipitation are kept whatever the other hours lack, and wind
+chill is taken over the hours that have one.
 """
 
 from __future__ import annotations

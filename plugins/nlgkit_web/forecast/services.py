@@ -1,4 +1,12 @@
-"""Asking a weather service for a place's forecast."""
+"""Asking a weather service for a place's forecast.
+
+Requests carry `User-Agent: nlgkit/VERSION (CONTACT)` and coordinates of four decimals. Grids can
+move, so `/points` is asked each time. The place is the town that it names, or else the response's
+coordinates. Up to five redirects are followed, within the service's own site.
+
+A rate limit or a server error is tried once more, after `Retry-After` or five seconds. A longer
+wait is reported, as is the service's own reason for an error.
+"""
 
 from __future__ import annotations
 

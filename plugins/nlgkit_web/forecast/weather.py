@@ -1,4 +1,7 @@
-"""Hourly weather in the corpus's units, whichever service gave it."""
+"""Hourly weather in the corpus's units, whichever service gave it.
+
+Units are converted from those that the response states. An unknown unit is refused.
+"""
 
 from __future__ import annotations
 
