@@ -1,4 +1,10 @@
-"""Running the compiled search on a forest, and reading its results."""
+"""Running the compiled search on a forest, and reading its results.
+
+Hypotheses with the same coverage and boundary words are recombined, and still count among the k
+best. Where a node's coverage can vary, no one coverage takes more than a quarter of its beam. A
+search that finds no valid derivation is repeated twice, with a wider beam and a stronger pull
+towards the required bits.
+"""
 
 from __future__ import annotations
 

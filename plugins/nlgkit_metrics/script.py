@@ -1,4 +1,8 @@
-"""Choosing a tokeniser by the script of the references."""
+"""Choosing a tokeniser by the script of the references.
+
+`bleu` and `nist` use `13a` where words have spaces between them, `zh` for Chinese, and `char` for
+Japanese, Thai, Lao, Khmer and Burmese. `ter` counts words in the first case, and else characters.
+"""
 
 from collections.abc import Sequence
 

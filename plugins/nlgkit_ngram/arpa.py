@@ -1,4 +1,12 @@
-"""Reading and writing the ARPA format, whose scores are logarithms to base 10."""
+"""Reading and writing the ARPA format, whose scores are logarithms to base 10.
+
+Example:
+
+    write_arpa(KneserNey().train([["ana", "kicks"], ["bo", "kicks"]], 3), Path("tiny.arpa"))
+    read_arpa(Path("tiny.arpa")).score(["ana", "kicks"])  # a natural logarithm
+
+In a model with no `<unk>`, an unknown word scores 1e-100, as in KenLM.
+"""
 
 import math
 import re

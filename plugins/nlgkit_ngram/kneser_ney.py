@@ -1,6 +1,7 @@
 """Interpolated modified Kneser-Ney smoothing (Chen & Goodman 1998).
 
-Where a corpus is too small to estimate an order's three discounts, fixed ones are used.
+Where a corpus is too small to estimate an order's three discounts, they are 0.5, 1 and 1.5, so
+one sentence is enough.
 """
 
 from collections.abc import Sequence
