@@ -1,4 +1,12 @@
-"""The GeoQuery domain, read from the folder `data/geo-funql` of the WASP 1.0 distribution."""
+"""The GeoQuery domain, read from the folder `data/geo-funql` of the WASP 1.0 distribution.
+
+- `corpus.xml` has the questions (`nl`) and MRs (`mrl lang="geo-funql"`). Nothing else in it is
+  used.
+- `mrl-grammar` is the grammar, and `entity-names` has the names of constants.
+- `split-880/run-0/fold-N/test` lists a fold's test questions.
+
+The bundled synthetic sample is in English and Spanish.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

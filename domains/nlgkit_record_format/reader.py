@@ -2,6 +2,8 @@
 
 One file holds many examples: a line `Example_NAME`, text lines, record lines and optional alignment
 lines. The original layout is a tree of `.events`, `.text` and `.align` files, a triple an example.
+
+The space before `, . ; : ! ? %` is removed on reading, which changes no BLEU token.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""The RoboCup domain, tested by leaving one game out (Chen & Mooney 2008)."""
+"""The RoboCup domain, tested by leaving one game out (Chen & Mooney 2008).
+
+Selectors count each play mode as one event type, whichever side it is for, and commentary never
+skips a goal. The dataset's `opposites` tell learners that `goal_l` and `goal_r`, and so on, differ
+only in their side.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,12 +1,28 @@
 """The record aligner: Liang, Jordan & Klein (2009), as the PCFG of Konstas & Lapata (2012).
 
-It is trained by staged EM, with no alignments given. Where we differ:
+    lines = align(nlgkit.read(domain="weathergov")).lines()  # text id -> (line, record id) pairs
+    events = match(nlgkit.read(domain="robocup"))  # text id -> its event
 
-- A record is not uniform within its type. Its salience is learned from its values, which is how
-  the record for the whole day wins over that for one hour.
+It is trained with no alignments given. EM runs in three stages: words alone, then the field chain,
+then the record chain. `weights` has the nine rules. An integer is said exactly, rounded up, down or
+to the nearest 5, or with geometric noise added or subtracted. A record's span does not cross
+punctuation, and a comment on an event stream has one record or none.
+
+Where we differ:
+
+- A record is not uniform within its type. The first starts ahead, and the last stage learns
+  salience from values, which is how the record for the whole day wins over that for one hour.
 - A category's distribution is shared by all the fields that hold it, and has only the words that
-  go with it. Categories can be copied as strings are, so that rare ones align.
+  go with it by a G-test. A rare value would otherwise absorb its whole text.
+- Categories can be copied as strings are, so that rare ones align, unless an MR grammar defines
+  them.
+- A word that nearly always comes with a value is 100 times less likely elsewhere. A neighbouring
+  field would otherwise absorb it.
 - Each word takes its likeliest state, not the state on the likeliest path.
+- For speed, above 200,000 words, or fewer if a record has over 31 fields, each pass but the last
+  reads a fresh sample.
+- For speed, except on event streams, the E-step drops a state whose chance at a word is under
+  1e-6. About one word in 2,000 then aligns differently.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""What the generators that are built on the aligner share."""
+"""What the generators that are built on the aligner share.
+
+A language model that is trained here has one token for all the values of a field with many.
+"""
 
 from __future__ import annotations
 

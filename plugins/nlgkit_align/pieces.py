@@ -1,4 +1,12 @@
-"""Aligned texts cut into pieces: the span of one field each, with a hole where its value stood."""
+"""Aligned texts cut into pieces: the span of one field each, with a hole where its value stood.
+
+A hole takes the value as the training texts spell such values, a learned name ("american" for
+`aa`), a list joined as they join lists, or a number rounded by the field's likeliest method.
+
+A phrase with no hole ("it has a garden"), or one that holds some other value ("Pink10 scores" for a
+side's goal), is used only for the value that it was seen with. Where texts select their records, a
+phrase with words of a neighbouring record is not reused.
+"""
 
 from __future__ import annotations
 

@@ -10,6 +10,10 @@ a set of its fields, and a template. Where we differ:
 - No field is said twice, and the text cannot stop before the required fields are said.
 - A template is chosen by `consensus`, unless that option is off.
 - Training is by AdaGrad, not L-BFGS, which keeps it linear in the corpus.
+
+The features see the earlier choices, the values and the language model. The classifiers train on
+fewer than `examples` texts if records have dozens of fields, but templates come from all. The first
+text is the greedy one, and variants are those that depart least from it.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""The reranker's features, after Konstas & Lapata (ACL 2012), and the gain that it seeks."""
+"""The reranker's features, after Konstas & Lapata (ACL 2012), and the gain that it seeks.
+
+They are the generator's score, rule counts, word and field n-grams up to three, words per field,
+fields per record, repeated n-grams and length.
+"""
 
 import math
 from collections import Counter

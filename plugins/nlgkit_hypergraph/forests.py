@@ -1,4 +1,14 @@
-"""Unrolling an input's grammar into a forest. Each edge that writes words has a `Leaf`'s label."""
+"""Unrolling an input's grammar into a forest. Each edge that writes words has a `Leaf`'s label.
+
+The paper's forest is whole. Ours is pruned for speed, here and in `grammar`. It reaches one
+standard deviation past the predicted length, and measures a text of over 40 tokens in coarser
+units. A phrase needs 3% of the chance of its field's best. Unless they must be said, it leaves out:
+
+- steps of a chance under 0.03;
+- fields that under 5% of a record's mentions reach;
+- where texts select, records that under 10% of texts mention, or that are beyond the 63 most
+  salient fields.
+"""
 
 from __future__ import annotations
 

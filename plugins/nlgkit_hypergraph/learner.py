@@ -10,6 +10,8 @@ differs from it:
   selection sees only record types.
 - Coverage masks keep a field from being said twice, and a required one from being dropped.
 - The predicted length is a preference, not a constraint, so that no text is padded or cut.
+
+A text that repeats a trigram is passed over if the k best hold one that does not.
 """
 
 from __future__ import annotations

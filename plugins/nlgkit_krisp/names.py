@@ -1,4 +1,9 @@
-"""Finding constants in a text by their names, so that one never seen in training can be parsed."""
+"""Finding constants in a text by their names, so that one never seen in training can be parsed.
+
+A name is an entry in the domain's lexicon, a number, or a table's value as the table spells it. The
+classifiers see such words as their kind. A constant that texts say in other words gets a
+classifier.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

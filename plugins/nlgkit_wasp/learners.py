@@ -1,4 +1,13 @@
-"""WASP, and the two systems of Chen & Mooney (ICML 2008) that put it in the ambiguity loop."""
+"""WASP, and the two systems of Chen & Mooney (ICML 2008) that put it in the ambiguity loop.
+
+Data with no grammar, such as a table, gets one production for each set of fields and each value.
+An argument is copied from the one before it if they are the same in every training MR, for three
+constants or more.
+
+After vetting, the parser trains on the comments that are left, as written, and the generator on
+their plain wordings. The players' names are learned from the matching, never from a constant's
+spelling.
+"""
 
 from typing import TypeVar
 

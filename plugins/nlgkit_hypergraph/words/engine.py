@@ -1,7 +1,8 @@
 """The published generator: EM's weights, one word at each leaf, and a fixed length.
 
-Where we differ: a value that most texts say must be said, none
-is said twice, and one that training never had is copied.
+Where we differ: a value that most texts say must be said, none is said twice, and one that
+training never had is copied. The language model reads plain words, and `length_weight` has no
+effect.
 """
 
 from __future__ import annotations
