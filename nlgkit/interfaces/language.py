@@ -14,6 +14,12 @@ NounClass: TypeAlias = Literal[
 ]  # fmt: skip
 
 # A part of speech. "verb" is a finite verb, "participle" a past one and "gerund" a present one.
+# - "verb" covers auxiliaries, modals, imperatives and tokens that hold one: "it's".
+# - A "conjunction" coordinates, a "subordinator" opens a finite clause, and a "relative" opens a
+#   relative clause.
+# - "determiner" covers articles, and possessives and demonstratives before a noun.
+# - "preposition" covers contractions ("im", "du"), and each word of a phrase such as "because of".
+# - A "particle" is a verb's, the infinitive's "to", "zu" or "te", or the possessive "'s".
 Tag: TypeAlias = Literal[
     "", "noun", "name", "number", "adjective", "adverb", "verb", "infinitive", "participle",
     "gerund", "determiner", "preposition", "conjunction", "subordinator", "relative", "pronoun",
@@ -90,12 +96,18 @@ class Language:
     def join(self, left: str, right: str) -> tuple[str, str]:
         """Two stretches of text, as they are written where they meet.
 
-        `("It is a ", "egg cup")` gives `("It is an ", "egg cup")`.
+        `("It is a ", "egg cup")` gives `("It is an ", "egg cup")`. Call it on each side of a value,
+        with the whole text so far as `left`.
         """
         return left, right
 
     def unjoin(self, text: str, values: Iterable[str]) -> str:
-        """The text with what `join` does undone beside these values: "an egg" gives "a egg"."""
+        """The text with what `join` does undone beside these values: "an egg" gives "a egg".
+
+        The values match in any case. The built-in plugins do not restore a doubled article or undo
+        the German genitive. French leaves "des" alone, except for a value that starts with "Les".
+        English turns "an" into "a" before every number, so call `join` before each number.
+        """
         return text
 
     def forms(self, value: str) -> Sequence[str]:
@@ -140,12 +152,18 @@ class Language:
     def tag(self, words: Sequence[str], known: Sequence[Tag]) -> list[Tag]:
         """The part of speech of each token of one sentence, or "" in doubt.
 
-        A tag that `known` presets is kept. A token with spaces is tagged by its head word.
+        A tag that `known` presets is kept. A token with spaces is tagged by its head word. It
+        sees no spaces, so the built-in plugins take a hyphen between two words for a compound's,
+        unless a pronoun or determiner follows.
         """
         return [tag or tag_by_shape(word) for word, tag in zip(words, known, strict=True)]
 
     def stem(self, word: str) -> str:
-        """One key, in lower case, for a word's inflected forms: "renewals" gives "renew"."""
+        """One key, in lower case, for a word's inflected forms: "renewals" gives "renew".
+
+        By default it is Snowball's stem, or else the word. Snowball parts some forms of one word:
+        Dutch "fiets" and "fietsen".
+        """
         return _stem(self.code, word.lower().replace("’", "'"))
 
     def knows(self, word: str) -> bool:
@@ -153,13 +171,18 @@ class Language:
         return word in self.function_words
 
     def sense(self, word: str) -> Sense:
-        """How a word, in any form, bears on the value beside it. "" in doubt."""
+        """How a word, in any form, bears on the value beside it. "" in doubt.
+
+        It sees one word, so it misses "nahm … zu", and "last" is comparing even where it is a verb.
+        A verb that tells an order's state, such as "deliver" or "pay", is not plain.
+        """
         return ""
 
     def meanings(self, word: str) -> frozenset[str]:
         """Keys that a word, in any form, shares with those that can say the same thing.
 
         "none" is for words such as "free" and "nobody", and "missing" for those such as "pending".
+        "sex" is for the name of a column that tells one.
         """
         return frozenset()
 

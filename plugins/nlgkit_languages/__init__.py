@@ -1,4 +1,9 @@
-"""Word lists and grammar for five languages."""
+"""Word lists and grammar for five languages.
+
+Each lists about 800 or more verbs, 650 adjectives, 200 adverbs and 700 words with a sense, and has
+a thesaurus of 600 to 850 groups. A language model wrote the lists, which are in `data/` and are
+read on first use.
+"""
 
 from nlgkit import Register, hookimpl
 

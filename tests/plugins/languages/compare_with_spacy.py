@@ -1,6 +1,9 @@
-"""Print how far the tags agree with spaCy's, on tables that the tagger was not tuned on.
+"""Print how far the tags agree with spaCy's. A few costs were corrected on these tables.
 
 Needs spaCy and its five medium models. With `-v`, it also prints each disputed finite verb.
+
+The tables are `set4` and `set5` of the fresh cases, and no tag is preset. spaCy misses many
+imperatives, and takes "€" for a noun and French "pas" for an adverb.
 """
 
 import csv

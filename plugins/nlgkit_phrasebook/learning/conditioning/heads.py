@@ -1,4 +1,8 @@
-"""What a whole text is about, which its pronouns and its loose adjectives agree with."""
+"""What a whole text is about, which its pronouns and its loose adjectives agree with.
+
+A word with no noun in its sentence follows the column that best explains all such words: a noun,
+or a column of two sexes.
+"""
 
 from __future__ import annotations
 
