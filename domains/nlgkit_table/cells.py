@@ -1,4 +1,7 @@
-"""Cells and headers, less the differences that do not change their meaning."""
+"""Cells and headers, less the differences that do not change their meaning.
+
+A float32 33.2 is 33.2. A `Decimal` of more than two places loses its trailing zeros.
+"""
 
 import math
 import re

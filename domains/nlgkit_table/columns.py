@@ -1,4 +1,8 @@
-"""A column's type, and reading a cell as a value of that type."""
+"""A column's type, and reading a cell as a value of that type.
+
+Where the training cells were percentages, a bare `0.052` is refused with both its readings. A
+number far too large to be a fraction, such as `5.2` among cells up to 9%, is 5.2%.
+"""
 
 import ast
 from typing import Literal, NotRequired, TypeAlias, TypedDict

@@ -1,4 +1,8 @@
-"""Dates as people write them."""
+"""Dates as people write them.
+
+A two-digit year gets the century nearest the middle year of its training column: among dates around
+1960, `25/03/55` is in 1955. To find that year, the texts' own years are used, or else 1969 to 2068.
+"""
 
 import re
 import unicodedata

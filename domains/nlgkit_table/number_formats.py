@@ -2,6 +2,8 @@
 
 0.365 with `0.0%` is 36.5%, and 7 with `000` is 007. Unlike a spreadsheet, this keeps the value:
 nothing is rounded, and a negative number has a minus in place of brackets, a colour or an arrow.
+
+So a cell that shows as `1.5M` is 1500000, and `▼5` or `(5)` is -5.
 """
 
 import operator

@@ -1,4 +1,8 @@
-"""Why a book has no text for a row, and which example or line would give it one."""
+"""Why a book has no text for a row, and which example or line would give it one.
+
+A refusal names the line that came nearest, what that line needs, and what to add. For a model file,
+it gives the line's first words.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Why a row got its text, or none: the lines used, those passed over, and what the book lacks."""
+"""Why a row got its text, or none: the lines used, those passed over, and what the book lacks.
+
+Lines that were passed over for the same reason are listed together.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Finding the lines of a book that no row can use."""
+"""Finding the lines of a book that no row can use.
+
+A line's conditions may clash, it may test for a value that is read as another, or it may say what
+every opening sentence has said.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations

@@ -1,4 +1,10 @@
-"""Asking, testing the answer, and asking again with its faults."""
+"""Asking, testing the answer, and asking again with its faults.
+
+With the faults go the book's texts, for the assistant to proofread: beside the examples' own, and
+for made-up rows that take other branches. Its sentences replace the learned ones if they write 85%
+as many examples, nearly as fully. Otherwise they are added to them, and a line `- Some words`
+deletes the learned sentences that start so.
+"""
 
 import logging
 from collections.abc import Sequence

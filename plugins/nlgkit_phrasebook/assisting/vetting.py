@@ -1,4 +1,16 @@
-"""Testing a line against the examples: write it for each that it fits, and compare the two."""
+"""Testing a line against the examples: write it for each that it fits, and compare the two.
+
+Up to 150 examples are used. A line is rejected if it:
+
+- has a mistake, or can never apply;
+- uses a word where the examples, beyond chance, keep it for another order, sign or code;
+- has two values in each other's places, a fixed number or name that hardly any example has, or a
+  figure that none gives;
+- stops requiring a column that the examples say, or changes a definition that the user's lines use.
+
+It is taken as unconfirmed if it fits no example, has words that none of those has, or is suspect on
+weaker evidence.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,16 @@
-"""What is missing from a text, what has no backing, and what contradicts its row."""
+"""What is missing from a text, what has no backing, and what contradicts its row.
+
+- Missing: a required column that is said neither by its value, in the book's format or a usual one,
+  nor by the words that the book or its examples have for it. Unless the option `require` names it,
+  a value that over 15% of the examples leave out is not demanded. Nor is one that an example gives
+  only by a difference, where the text does too.
+- Unbacked: a number that is no value, nor a sum, difference or percent change of two, nor the gap
+  between two times; a date or month that the row lacks; another row's value; an unknown name; a new
+  item joined to a list; words for an empty column, or a number or new words in its place; a
+  sentence with no value and mostly new words.
+- Contradicted: words that go with another value, order or sign; negated words; a wrong minus; a
+  value in another column's place.
+"""
 
 from collections.abc import Mapping
 from itertools import pairwise
