@@ -1,4 +1,8 @@
-"""Checking a finished text against its input, with no knowledge of how the text was made."""
+"""Checking a finished text against its input, with no knowledge of how the text was made.
+
+`Checker` finds owed facts that are missing, numbers and names that no fact backs, and wording that
+is false of the input. An engine supplies the facts' forms and its vocabulary.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,16 @@
 
 Each takes the name that the part is registered under, and raises `ConformanceError` at the first
 promise of its interface that the part breaks.
+
+- A domain: reading is repeatable, ids are distinct and `details` is JSON. Records pass through
+  `records`, `show` and the grammar. No test item is a training example. Bad input causes no crash.
+- A learner: it learns or gives a reason. Variants are distinct and spans are valid. Strange inputs
+  get a text or a clear refusal. Answers are the same in any order, after training again, after
+  saving and loading, after pickling, and across threads.
+- A metric: rows have one shape. Scores are finite for empty texts, do not depend on order, and tell
+  perfect texts from poor ones.
+- A language: word lists are in lower case, strange phrases cause no crash, and `join` redoes what
+  `unjoin` undid.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""`nlgkit train`."""
+"""`nlgkit train`.
+
+The held-out test sets aside a fifth of the inputs, 100 at most, and trains a test model on up to
+1,000 other rows. If that fifth is under 20 inputs, it does so twice, with different inputs. The
+report shows up to five texts, five reasons for a refusal and five failed texts.
+"""
 
 import random
 import textwrap

@@ -1,4 +1,9 @@
-"""Scoring a trained model on one fold: whatever it can do that the fold has answers for."""
+"""Scoring a trained model on one fold: whatever it can do that the fold has answers for.
+
+`unsaid_rate` is the share of inputs whose text lacks an owed fact, by `copy_check` or by the
+engine's own `check`. `Generation.unsaid` plays no part. A refused input is not unsaid. Nor is one
+whose text selects among records, since none is owed.
+"""
 
 from __future__ import annotations
 

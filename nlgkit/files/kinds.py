@@ -1,4 +1,9 @@
-"""What kind of file a name holds, so that a slip in `-o` cannot destroy a file of another kind."""
+"""What kind of file a name holds, so that a slip in `-o` cannot destroy a file of another kind.
+
+A file replaces only an empty one, or one of its kind: a model, a phrase file, a table with a
+`generated` column, a table of checked texts, subtitles, or prose in a `.txt` file. A table, MRs or
+a script in a `.txt` file are other kinds.
+"""
 
 import codecs
 import re

@@ -4,6 +4,14 @@ What `Checker` must know is read off the examples: which values they copy, and w
 wording was used for. A wording is a word, or two neighbours with a value named by its field:
 "<home> beat". It may be used only for a row that has all the features that those rows shared:
 "home_goals > away_goals".
+
+A row's features are its values, its filled columns, and the order of each two of its numbers. The
+check is learned from up to 3,000 examples, and saved with the model. A text also fails if it:
+
+- lacks a value that 95% of the examples copy, or a word that they always have for such a row;
+- has a number or a name that the row lacks;
+- has a word, or a value beside a word, that fewer than two examples have;
+- has a clause with no value, whose words no feature explains and most such rows do not get.
 """
 
 from __future__ import annotations

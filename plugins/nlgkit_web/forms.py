@@ -1,4 +1,9 @@
-"""What the page's editor starts with: a table's fields, and an input that the model can say."""
+"""What the page's editor starts with: a table's fields, and an input that the model can say.
+
+A table gets a box for each field, filled with values that the model knows, and marked if the book
+never says it. Other models start from their domain's sample, in its notation or as JSON. The row
+that the user types stays when they switch models.
+"""
 
 import random
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,8 @@
-"""The server of `nlgkit rate`. Nothing that it sends names a system."""
+"""The server of `nlgkit rate`. Nothing that it sends names a system.
+
+The form shows each input as labelled fields, with the domain's key to them. Back returns to earlier
+texts, to correct their ratings. The page keeps the judge's name until its tab is closed.
+"""
 
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any
