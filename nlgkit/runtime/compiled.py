@@ -55,7 +55,7 @@ def inner_kernel(function: Function) -> Function:
 def _widened(argument: Any) -> Any:
     """Or a kernel would be compiled again for each constant, and each size of integer."""
     plain = unliteral(argument)
-    return numba.int64 if plain == numba.int32 else plain
+    return numba.int64 if plain in (numba.int32, numba.uint32) else plain
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]

@@ -15,18 +15,20 @@ from nlgkit_align.links import Links
 from nlgkit_align.weights import Weights
 
 Reals = NDArray[np.float64]
+# An unsigned index cannot count from the end, so compiled code does not test its sign.
+Unsigned = NDArray[np.uint32]
 
 
 class States(NamedTuple):
     """The states of one example."""
 
-    slot: Indices
+    slot: Unsigned
     value: Indices
     # Its record's place among the candidates, first state and number of states.
-    record: Indices
-    first: Indices
-    width: Indices
-    kind: Indices  # an index into `types`
+    record: Unsigned
+    first: Unsigned
+    width: Unsigned
+    kind: Unsigned  # an index into `types`
     types: Indices  # the example's distinct record types, and then the chain's start and stop
     opening: Reals  # the chance of starting here, given the record's type
     closing: Reals  # the chance that the record ends after a word here
@@ -54,7 +56,7 @@ class Lattice(NamedTuple):
     # The last scale is that of stopping.
     scale: Reals
     # The states within the beam are `kept[i, :sizes[i]]`.
-    kept: Indices
+    kept: Unsigned
     sizes: Indices
 
 
@@ -78,7 +80,7 @@ def expect(
     total = 0.0
     position = np.full(len(weights.general), -1, np.int32)
     # Fresh memory for each large lattice would cost more than filling it does.
-    reals, indices = np.empty((2, cells)), np.empty((2, cells), np.int32)
+    reals, link, kept = np.empty((2, cells)), np.empty(cells, np.int32), np.empty(cells, np.uint32)
     for example in examples:
         start, end = arrays.first_word[example], arrays.first_word[example + 1]
         if start == end:
@@ -87,7 +89,7 @@ def expect(
         low, high = arrays.first_candidate[example], arrays.first_candidate[example + 1]
         states = _states(arrays, weights, low, high)
         steps = _steps(states, arrays.slot_column, weights)
-        lattice = _lattice(len(words), states, reals, indices)
+        lattice = _lattice(len(words), states, reals, link, kept)
         _emit(lattice, words, states, links, weights, position)
         # A text that the beam leaves no way through is tried again without one.
         for least in (beam, 0.0):
@@ -110,7 +112,8 @@ def _states(arrays: Arrays, weights: Weights, low: int, high: int) -> States:
     size = 0
     for record in arrays.candidates[low:high]:
         size += arrays.first_state[record + 1] - arrays.first_state[record]
-    own, types = np.empty((6, size), np.int32), np.empty(high - low + 1, np.int32)
+    own, value = np.empty((5, size), np.uint32), np.empty(size, np.int32)
+    types = np.empty(high - low + 1, np.int32)
     opening, closing = np.empty(size), np.empty(size)
     s = known = 0
     for r in range(high - low):
@@ -122,14 +125,14 @@ def _states(arrays: Arrays, weights: Weights, low: int, high: int) -> States:
         begin, end = arrays.first_state[record], arrays.first_state[record + 1]
         for state in range(begin, end):
             slot = arrays.state_slot[state]
-            own[0, s], own[1, s], own[2, s] = slot, arrays.state_value[state], r
-            own[3, s], own[4, s], own[5, s] = first, end - begin, kind
+            own[0, s], value[s], own[1, s] = slot, arrays.state_value[state], r
+            own[2, s], own[3, s], own[4, s] = first, end - begin, kind
             opening[s] = weights.choice[low + r] * weights.first[slot]
             closing[s] = weights.span[slot, 1] * weights.last[slot]
             s += 1
     types[known] = len(weights.chain) - 1
     return States(
-        own[0], own[1], own[2], own[3], own[4], own[5], types[: known + 1], opening, closing
+        own[0], value, own[1], own[2], own[3], own[4], types[: known + 1], opening, closing
     )
 
 
@@ -144,7 +147,7 @@ def _steps(states: States, column: Indices, weights: Weights) -> Steps:
         widest = max(widest, width)
     onward, inward = np.empty((len(slot), widest)), np.empty((len(slot), widest))
     for s in range(len(slot)):
-        first, leaving = states.first[s], weights.span[slot[s], 1]
+        first, leaving = np.int64(states.first[s]), weights.span[slot[s], 1]
         for n in range(first, first + states.width[s]):
             step = leaving * weights.follow[slot[s], column[slot[n]]]
             linked |= step > 0
@@ -154,17 +157,17 @@ def _steps(states: States, column: Indices, weights: Weights) -> Steps:
 
 
 @kernel
-def _lattice(words: int, states: States, reals: Reals, indices: Indices) -> Lattice:
+def _lattice(words: int, states: States, reals: Reals, link: Indices, kept: Unsigned) -> Lattice:
     shape, edges = (words, len(states.slot)), (words + 1, len(states.types))
     cells = words * len(states.slot)
     return Lattice(
         reals[0, :cells].reshape(shape),
-        indices[0, :cells].reshape(shape),
+        link[:cells].reshape(shape),
         reals[1, :cells].reshape(shape),
         np.empty(edges),
         np.empty(edges),
         np.empty(words + 1),
-        indices[1, :cells].reshape(shape),
+        kept[:cells].reshape(shape),
         np.empty(words, np.int32),
     )
 
@@ -188,7 +191,7 @@ def _emit(
     for i, word in enumerate(words):
         earlier[i], position[word] = position[word], i
         for s in range(len(slot)):
-            emit[i, s] = general[s] * weights.general[word, np.uint32(slot[s])]
+            emit[i, s] = general[s] * weights.general[word, slot[s]]
             link[i, s] = -1
     for s, value in enumerate(states.value):
         if value < 0:
@@ -217,7 +220,7 @@ def _add_row(
 
 @inner_kernel
 def _add_rows(
-    target: Reals, row: int, source: Reals, chosen: Indices, by: Reals, states: States
+    target: Reals, row: int, source: Reals, chosen: Unsigned, by: Reals, states: States
 ) -> None:
     """Add the chosen states' rows of `source`, each times its `by`, to their records' columns."""
     k = 0
@@ -239,6 +242,20 @@ def _add_rows(
 
 
 @inner_kernel
+def _add_products(flow: Reals, rests: Reals, alphas: Reals, states: States) -> None:
+    """Add the outer products of four words' rows, within each record, and clear `rests`."""
+    for n in range(len(flow)):
+        a, b, c, d = rests[0, n], rests[1, n], rests[2, n], rests[3, n]
+        if a + b + c + d > 0:
+            rests[0, n] = rests[1, n] = rests[2, n] = rests[3, n] = 0.0
+            first = states.first[n]
+            for j in range(states.width[n]):
+                at, own = np.uint64(first + j), np.uint64(j)
+                partial = flow[n, own] + a * alphas[0, at] + b * alphas[1, at]
+                flow[n, own] = partial + c * alphas[2, at] + d * alphas[3, at]
+
+
+@inner_kernel
 def _forward(lattice: Lattice, joints: Indices, states: States, steps: Steps, beam: float) -> bool:
     """Whether the text has any derivation."""
     emit, _, alpha, ended, begun, scale, kept, sizes = lattice
@@ -254,7 +271,7 @@ def _forward(lattice: Lattice, joints: Indices, states: States, steps: Steps, be
         if i == size:
             break
         for s in range(len(states.slot)):
-            alpha[i, s] = begun[i, np.uint32(states.kind[s])] * states.opening[s]
+            alpha[i, s] = begun[i, states.kind[s]] * states.opening[s]
         if i > 0 and joints[i] != BREAK:
             before = kept[i - 1, : sizes[i - 1]]
             if steps.linked:
@@ -304,6 +321,8 @@ def _backward(
     # from the start of a record of this type on, and after the end of one.
     beta, rest = np.zeros((1, len(slot))), np.zeros(len(slot))
     entered, after = np.zeros(edge + 1), np.zeros(edge + 1)
+    # `rest` and `alpha` of the latest words, so that one sweep over `flow` serves four.
+    rests, alphas, waiting = np.zeros((4, len(slot))), np.zeros((4, len(slot))), 0
     entered[edge] = 1 / scale[size]
     for i in range(size, -1, -1):
         for t in range(edge + 1):
@@ -314,6 +333,9 @@ def _backward(
                 after[before] += step
                 counts.chain[types[before], types[t]] += ended[i, before] * step
             entered[t] = 0.0
+        if waiting == 4 or i == 0:
+            _add_products(flow, rests, alphas, states)
+            waiting = 0
         if i == 0:
             break
         for s in range(len(slot)):
@@ -321,14 +343,17 @@ def _backward(
         following = sizes[i] if i < size and joints[i] != BREAK else 0
         if following and steps.linked:
             _add_rows(beta, 0, steps.inward, kept[i, :following], rest, states)
-        for k in range(following):
-            n = kept[i, k]
-            first, width = states.first[n], states.width[n]
-            if steps.linked:
-                _add_row(flow, n, 0, alpha, i - 1, first, width, rest[n])
-            else:
-                beta[0, n] += steps.inward[n, n - first] * rest[n]
-                flow[n, n - first] += alpha[i - 1, n] * rest[n]
+            for k in range(following):
+                rests[waiting, kept[i, k]] = rest[kept[i, k]]
+            for s in range(len(slot)):
+                alphas[waiting, s] = alpha[i - 1, s]
+            waiting += 1
+        else:
+            for k in range(following):
+                n = kept[i, k]
+                own = n - states.first[n]
+                beta[0, n] += steps.inward[n, own] * rest[n]
+                flow[n, own] += alpha[i - 1, n] * rest[n]
         found = 0
         for k in range(sizes[i - 1]):
             s = kept[i - 1, k]
@@ -380,7 +405,7 @@ def _count_words(
     """Count rules 8 and 9."""
     emit, link, posterior = lattice.emit, lattice.link, lattice.alpha
     for i in range(len(words)):
-        word, best = words[i], -1.0
+        word, best = np.uint32(words[i]), -1.0
         for k in range(lattice.sizes[i]):
             s = lattice.kept[i, k]
             slot, share = states.slot[s], posterior[i, s] / emit[i, s]
@@ -389,9 +414,10 @@ def _count_words(
             counts.way[slot, 0] += general
             chosen, most = 0, 0.0
             if link[i, s] >= 0:
+                pair = np.uint32(link[i, s])
                 for way in range(1, weights.way.shape[1]):
-                    count = share * weights.way[slot, way] * weights.link[link[i, s], way]
-                    counts.link[link[i, s], way] += count
+                    count = share * weights.way[slot, way] * weights.link[pair, way]
+                    counts.link[pair, way] += count
                     counts.way[slot, way] += count
                     if count > most:
                         chosen, most = way, count

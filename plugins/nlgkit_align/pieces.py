@@ -161,11 +161,10 @@ class Cutter:
         tokens, lines, records = aligned.text.tokens, aligned.text.lines, aligned.example.records
         owners = list(zip(aligned.records, aligned.fields, strict=True))
         inside = self._join_lists(aligned, owners)
-        start = 0
+        start, size = 0, len(owners)
         for end, owner in enumerate(owners, 1):
-            last = end == len(owners)
-            closes = last or lines[end] != lines[end - 1]
-            closes = (closes or tokens[end - 1] in CLAUSE_ENDS) and end - 1 not in inside
+            closes = end == size or lines[end] != lines[end - 1] or tokens[end - 1] in CLAUSE_ENDS
+            closes = closes and end - 1 not in inside
             if closes or owners[end] != owner:
                 run = _Run(*owner, tokens[start:end], closes)
                 if any(ways := aligned.ways[start:end]):
@@ -194,7 +193,7 @@ class Cutter:
         run.named = _NAMED in ways
         places = [i for i, way in enumerate(ways) if way >= _COPY]
         run.copied = bool(places)
-        if not isinstance(value, tuple):
+        if places[1:] and not isinstance(value, tuple):
             whole = [i for i in places if ways[i] != _PART]
             places = whole[:1] or places
         if not places:
@@ -265,7 +264,7 @@ class Cutter:
         mixed = (
             (before or after)
             and self._alignment.scope is Scope.SOME
-            and any(each.record != run.record for each in (*before, *after))
+            and {each.record for each in (*before, *after)} != {run.record}
         )
         reusable = not foreign and not mixed and self._numerals.isdisjoint(phrase.frame)
         return Piece(run.record, run.field, phrase, reusable)

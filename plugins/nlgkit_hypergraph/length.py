@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 from attrs import frozen
 
 from nlgkit.records import Record
+from nlgkit_align.corpus import indices, offsets
 from nlgkit_align.traits import Traits
 
 _RIDGE = 3.0
@@ -30,8 +32,9 @@ class LengthModel:
         from scipy.sparse.linalg import lsqr
 
         def counts(rows: Sequence[Sequence[int]]) -> csr_array:
-            starts = np.cumsum([0, *map(len, rows)])
-            return csr_array((np.ones(starts[-1]), np.concatenate(rows), starts))
+            # The regression's time goes on reading the matrix, so its indices are short.
+            starts = offsets(map(len, rows))
+            return csr_array((np.ones(starts[-1]), indices(chain(*rows)), starts))
 
         records: dict[Record, int] = {}
         names: dict[str, int] = {}
