@@ -77,19 +77,20 @@ class Guard:
         said = (_wordings(_clauses(each.text, each.records)) for each in examples)
         uses, rows_with = _index(map(chain.from_iterable, said)), _index(features)
         needs, backed, expected, everything = {}, [], [], set(range(len(examples)))
-        rare = {name for name, rows in rows_with.items() if len(rows) < _ALWAYS * len(examples)}
-        telling = [own & rare for own in features]
+        most = _ALWAYS * len(examples)
+        rare = {name: _bits(rows) for name, rows in rows_with.items() if len(rows) < most}
+        telling = [own & rare.keys() for own in features]
         for wording, rows in sorted(uses.items()):
             if len(rows) < 2:
                 continue
-            first, last = telling[min(rows)], telling[max(rows)]
+            least = _ALWAYS * len(rows)
             # Among few rows, a feature must hold of every one.
-            tried = first & last if len(rows) - 1 < _ALWAYS * len(rows) else first | last
-            shared = {
-                feature: rows_with[feature]
-                for feature in sorted(tried)
-                if len(rows_with[feature] & rows) >= _ALWAYS * len(rows)
-            }
+            if len(rows) - 1 < least:
+                found = set.intersection(*(telling[row] for row in rows))
+            else:
+                tried, own = telling[min(rows)] | telling[max(rows)], _bits(rows)
+                found = {each for each in tried if (rare[each] & own).bit_count() >= least}
+            shared = {feature: rows_with[feature] for feature in sorted(found)}
             needs[wording] = list(shared)
             share = len(rows) / max(1, len(everything.intersection(*shared.values())))
             rarest = min(map(len, shared.values()), default=len(examples)) / len(examples)
@@ -206,6 +207,10 @@ def _index(rows: Iterable[Iterable[str]]) -> dict[str, set[int]]:
         for key in keys:
             index[key].add(number)
     return index
+
+
+def _bits(rows: Iterable[int]) -> int:
+    return sum(1 << row for row in rows)
 
 
 def _spaced(text: str) -> str:

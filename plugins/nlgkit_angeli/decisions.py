@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from nlgkit.records import Record
@@ -13,6 +14,7 @@ from nlgkit_angeli.classifier import Decision, Ids, decision, hashed
 from nlgkit_angeli.templates import Filled, Inventory, TemplateIndex, field_names
 
 STOP = -1
+_NONE = frozenset[int]()
 _CACHED = 1 << 15
 # The language model's score is scaled to the size of the other features.
 _LM_SCALE = 0.2
@@ -27,6 +29,8 @@ class Offer(NamedTuple):
     names: dict[int, str]
     traits: list[str]
     features: Ids
+    # Each set of fields that has templates, as the classifier knows it.
+    outcomes: dict[frozenset[int], str]
 
 
 class History(NamedTuple):
@@ -35,16 +39,15 @@ class History(NamedTuple):
     pieces: tuple[Piece, ...] = ()
     types: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
+    # The fields that are said of each record.
+    said: Mapping[int, frozenset[int]] = MappingProxyType({})
 
     def then(self, record: Record, pieces: Sequence[Piece], phrasing: Phrasing) -> History:
         tokens = (t for each in pieces for t in phrasing.tokens(record, each.field, each.phrase))
-        return History((*self.pieces, *pieces), (*self.types, record.type), (*self.tokens, *tokens))
-
-    def said(self) -> dict[int, set[int]]:
-        said: dict[int, set[int]] = {}
-        for piece in self.pieces:
-            said.setdefault(piece.record, set()).add(piece.field)
-        return said
+        types, said = (*self.types, record.type), dict(self.said)
+        for piece in pieces:
+            said[piece.record] = said.get(piece.record, _NONE) | {piece.field}
+        return History((*self.pieces, *pieces), types, (*self.tokens, *tokens), said)
 
     @property
     def ending(self) -> str:
@@ -65,10 +68,9 @@ class Decider:
 
     def records(self, offers: Sequence[Offer], history: History) -> tuple[list[int], Decision]:
         """The next record's index, or `STOP`."""
-        said, none = history.said(), set[int]()
         indices, outcomes, own, owing = [], [], [], []
         for index, offer in enumerate(offers):
-            done = said.get(index, none)
+            done = history.said.get(index, _NONE)
             if not any(map(done.isdisjoint, offer.templates)):
                 continue
             left = offer.required - done
@@ -77,9 +79,8 @@ class Decider:
             outcomes.append(offer.record.type)
             if done:
                 resumed = history.pieces[-1].record == index
-                own.append(
-                    hashed([f"again {resumed} {_set_name(offer, done)}", f"owing {len(left)}"])
-                )
+                again = f"again {resumed} {_set_name(offer.names, done)}"
+                own.append(hashed([again, f"owing {len(left)}"]))
             else:
                 own.append(offer.features)
         if (history.pieces and not owing) or not indices:
@@ -96,19 +97,19 @@ class Decider:
     def field_sets(
         self, offers: Sequence[Offer], index: int, history: History
     ) -> tuple[list[frozenset[int]], Decision]:
-        offer, done = offers[index], history.said().get(index, set())
+        offer, done = offers[index], history.said.get(index, _NONE)
         sets = [fields for fields in offer.templates if done.isdisjoint(fields)]
-        kind = offer.record.type
-        shared = ["fields", f"said {_set_name(offer, done)}", history.ending, *offer.traits]
-        shared += [f"last {history.types[-1:]}", f"has {_set_name(offer, offer.required - done)}"]
-        return sets, decision(shared, [f"{kind} {_set_name(offer, each)}" for each in sets])
+        shared = ["fields", f"said {_set_name(offer.names, done)}", history.ending, *offer.traits]
+        left = _set_name(offer.names, offer.required - done)
+        shared += [f"last {history.types[-1:]}", f"has {left}"]
+        return sets, decision(shared, [offer.outcomes[each] for each in sets])
 
     def templates(
         self, offers: Sequence[Offer], index: int, fields: frozenset[int], history: History
     ) -> tuple[list[Filled], Decision]:
-        offer, said = offers[index], history.said()
+        offer, said = offers[index], dict(history.said)
         found, record = offer.templates[fields], offer.record
-        said[index] = said.get(index, set()) | fields
+        said[index] = said.get(index, _NONE) | fields
         # What is still owed tells a comma from a full stop.
         owing = (
             each.record.type
@@ -132,8 +133,10 @@ class Decider:
         required = frozenset(f for f in wording.required(record) if frozenset([f]) in templates)
         traits = wording.traits.of(record)
         features = hashed([*traits, wording.traits.profile(record), f"owing {len(required)}"])
-        return Offer(record, templates, required, field_names(record), traits, features)
+        names = field_names(record)
+        outcomes = {each: f"{record.type} {_set_name(names, each)}" for each in templates}
+        return Offer(record, templates, required, names, traits, features, outcomes)
 
 
-def _set_name(offer: Offer, fields: Set[int]) -> str:
-    return " ".join(sorted(offer.names[field] for field in fields))
+def _set_name(names: Mapping[int, str], fields: Set[int]) -> str:
+    return " ".join(sorted([names[field] for field in fields]))

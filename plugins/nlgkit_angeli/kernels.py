@@ -25,10 +25,11 @@ def score(
 ) -> Reals:
     scores = np.empty(len(outcomes))
     for i, outcome in enumerate(outcomes):
-        scores[i] = weights[0] * measures[i]
+        total = weights[0] * measures[i]
         for features in (shared, own[first[i] : first[i + 1]]):
             for feature in features:
-                scores[i] += weights[place(feature, outcome, len(weights))]
+                total += weights[place(feature, outcome, len(weights))]
+        scores[i] = total
     return scores
 
 
