@@ -142,6 +142,8 @@ class RowEngine(BookEngine):
         self.planner = Planner(book, self.checklist, Flow(book, language))
         self._masked = MaskedChecker(self.checker, self.planner.bits, self.planner.names)
         self._situations = lru_cache(maxsize=1 << 12)(self._duties_of)
+        # The check reads a row several times, and a row may have several texts.
+        self.recent = lru_cache(maxsize=64)(self.given)
         self._duties = {
             name: (
                 self.planner.bits[name],
@@ -175,7 +177,7 @@ class RowEngine(BookEngine):
         """Check any text against an input. The book's own best texts are right by definition."""
         from nlgkit_phrasebook.proofreading.verdict import judge
 
-        strict = self.check_plan(Plan((), 0), text, self.given(records))
+        strict = self.check_plan(Plan((), 0), text, self.recent(tuple(records)))
         # Other wording can be judged only where stems and negations are known.
         if not self.language.negations:
             return strict

@@ -1,16 +1,14 @@
 """Whether a text's words say a column's value, or another of its values: "no parking"."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from nlgkit_phrasebook.proofreading.cues import LEAST_STRENGTH, SAYS, Cues
 from nlgkit_phrasebook.proofreading.index import Wording
 from nlgkit_phrasebook.proofreading.reading import TextReading
-from nlgkit_phrasebook.proofreading.words import Word
+from nlgkit_phrasebook.proofreading.words import Signed
 from nlgkit_phrasebook.usage import Cue
 
-# A word's stem, and whether its clause is negated.
-_Signed: TypeAlias = tuple[str, bool]
 # The strength that a cue needs to rule a value out, and to do so with the book's agreement; and
 # what the book's own words for the value add to that.
 _RULES_OUT, _AGREES, _BOOK = 6.0, 2.5, 3.0
@@ -92,9 +90,11 @@ def _rules_out(cue: Cue, place: range, name: str, reading: TextReading) -> bool:
 
 
 def _by_book(name: str, reading: TextReading) -> Evidence:
-    index, found = reading.index, _signed(reading.rest)
+    index, found = reading.index, reading.signed_rest
     wordings = index.wordings.get(name, set())
-    true = {each for each in wordings if name in reading.row and reading.hold(each.conditions)}
+    tests = {each.conditions for each in wordings} if name in reading.row else ()
+    passed = set(filter(reading.hold, tests))
+    true = {each for each in wordings if each.conditions in passed}
     mine, theirs = _words_of(true), _words_of(wordings - true)
     kept = index.kept_for.get(name, set())
     if name in index.binary and name in reading.row:
@@ -108,7 +108,7 @@ def _by_book(name: str, reading: TextReading) -> Evidence:
     def is_whole(wording: Wording) -> bool:
         if wording.slots:
             return wording.slots <= reading.mentions.keys()
-        return bool(own := _signed(wording.words)) and own.keys() <= found.keys()
+        return bool(wording.words) and wording.words <= found.keys()
 
     # With no words for this value to set them against, the others' may only name the topic.
     is_new = name in reading.row and not (true or name in index.binary)
@@ -117,19 +117,9 @@ def _by_book(name: str, reading: TextReading) -> Evidence:
     return Evidence(bool(telling) or any(map(is_whole, true)), sorted(words))
 
 
-def _signed(words: Sequence[Word]) -> dict[_Signed, str]:
-    """The content words and numbers, each with its spelling."""
-    negated = {each.clause for each in words if each.is_negation}
-    return {
-        (each.key, each.clause in negated): each.text
-        for each in words
-        if each.is_content or each.key[0].isdecimal()
-    }
+def _words_of(wordings: Iterable[Wording]) -> set[Signed]:
+    return set[Signed]().union(*[each.words for each in wordings if not each.slots])
 
 
-def _words_of(wordings: Iterable[Wording]) -> set[_Signed]:
-    return {each for wording in wordings if not wording.slots for each in _signed(wording.words)}
-
-
-def _flipped(words: set[_Signed]) -> set[_Signed]:
+def _flipped(words: set[Signed]) -> set[Signed]:
     return {(key, not negated) for key, negated in words}

@@ -8,7 +8,7 @@ from nlgkit import Language
 from nlgkit_phrasebook.book import Book, Choice, Phrase, Slot
 from nlgkit_phrasebook.conditions import Checklist, Condition, Feature, has_value
 from nlgkit_phrasebook.expressions import compile_expression
-from nlgkit_phrasebook.proofreading.words import Text, Word
+from nlgkit_phrasebook.proofreading.words import Signed, Text, Word, signed
 from nlgkit_phrasebook.tokens import header_words
 
 # Two places of a sentence are neighbours if they are at most this far apart.
@@ -25,7 +25,7 @@ _BINARY = ({"yes"}, {"no"}, {"yes", "no"})
 class Wording(NamedTuple):
     """Words that say a column with no slot for it, and their conditions on that column."""
 
-    words: tuple[Word, ...]
+    words: frozenset[Signed]
     slots: frozenset[str]
     conditions: tuple[Condition, ...]
 
@@ -42,6 +42,13 @@ def contexts(earlier: str, key: str, distance: int) -> list[Context]:
     if not (is_slot(earlier) or is_slot(key)):
         return []
     return [(earlier, key, False), *[(earlier, key, True)] * (distance == 1)]
+
+
+def _add_weakest(masks: set[int], new: int) -> None:
+    """One place that is true of a row is enough, so a place with more conditions adds nothing."""
+    if all(each & ~new for each in masks):
+        masks -= {each for each in masks if not new & ~each}
+        masks.add(new)
 
 
 def _is_relation(feature: Feature) -> bool:
@@ -69,8 +76,8 @@ class Index:
         self.kept_for: dict[str, set[str]] = defaultdict(set)
         for name in self.binary.difference(book.computed):
             # A column's own name is a way to say yes.
-            words = tuple(self._words(" ".join(header_words(name))))
-            self.wordings[name].add(Wording(words, frozenset(), (has_value(name, "yes"),)))
+            words, yes = self._words(" ".join(header_words(name))), has_value(name, "yes")
+            self.wordings[name].add(Wording(frozenset(signed(words)), frozenset(), (yes,)))
             self.kept_for[name].update(each.key for each in words[-1:])
         for key, uses in self.words.items():
             for name in set.intersection(*({n for c in u for n in c.feature.names} for u in uses)):
@@ -144,12 +151,12 @@ class Index:
             words = words if any(each.is_content for each in words) else self._all_words(phrase)
             slots = frozenset(part.name for part in phrase.parts if isinstance(part, Slot))
             own = tuple(each for each in conditions if name in each.feature.names)
-            self.wordings[name].add(Wording(tuple(words), slots, own))
+            self.wordings[name].add(Wording(frozenset(signed(words)), slots, own))
         return recent
 
     def _note(self, key: str, mask: int, recent: _Recent) -> _Recent:
         for earlier, distance, its in recent:
             for context in contexts(earlier, key, distance):
-                self.contexts[context].add(mask | its)
+                _add_weakest(self.contexts[context], mask | its)
         kept = ((each, distance + 1, its) for each, distance, its in recent if distance < WINDOW)
         return frozenset([(key, 1, mask), *kept])

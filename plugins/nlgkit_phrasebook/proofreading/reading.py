@@ -13,7 +13,7 @@ from nlgkit_phrasebook.conditions import EMPTY, Condition, Feature
 from nlgkit_phrasebook.formats.dates import as_date
 from nlgkit_phrasebook.proofreading.index import Index, slot_key
 from nlgkit_phrasebook.proofreading.values import Finder, items_of
-from nlgkit_phrasebook.proofreading.words import Text, Word
+from nlgkit_phrasebook.proofreading.words import Signed, Text, Word, signed
 from nlgkit_phrasebook.rows import label_of
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class TextReading:
     ) -> None:
         self.engine, self.book, self.index, self.finder = engine, engine.book, index, finder
         self.records, self.text = records, Text(text, engine.language)
-        self.given = engine.given(records)
+        self.given = engine.recent(tuple(records))
         self.row = self.given.row
         self.operands = index.operands
         self._spans: dict[Value, list[range]] = {}
@@ -74,6 +74,10 @@ class TextReading:
         if name not in self.row:
             return EMPTY
         return label_of(self.row[name]) if self.is_coded(name) else _COPIED
+
+    @cached_property
+    def signed_rest(self) -> dict[Signed, str]:
+        return signed(self.rest)
 
     @cached_property
     def backed(self) -> set[str]:
@@ -178,17 +182,14 @@ class TextReading:
         for name in [name for name, own in found.items() if not own]:
             found[name] = self._abridged(name, given, found)
         owners = {span: own for own in found.values() for span in own if len(span) > 1}
+        kept = dict(found)
         # "Marlstow" is not said by "Marlstow Central", nor 1 by "1 March".
-        kept = {
-            name: [
-                span
-                for span in own
-                if not owners
-                or not any(its is not own and _is_inside(span, s) for s, its in owners.items())
-            ]
-            for name, own in found.items()
-        }
-        return {name: kept[name] for name in given.row if kept.get(name)}
+        for outer, its in owners.items():
+            for name, own in found.items():
+                for span in own if own is not its else ():
+                    if span.start in outer and span.stop <= outer.stop and span != outer:
+                        kept[name] = [each for each in kept[name] if each != span]
+        return {name: [*own] for name, own in kept.items() if own}
 
     def _abridged(self, name: str, given: Given, found: Mentions) -> list[range]:
         """A date that leaves its month to a later one: "7 to 25 May". A number in a compound."""
@@ -225,7 +226,3 @@ class TextReading:
         if aliases := self.index.usage.aliases.get(name):
             return [*spans, *self.text.find([aliases.get(label_of(value), "")])]
         return spans
-
-
-def _is_inside(span: range, other: range) -> bool:
-    return span != other and other.start <= span.start and span.stop <= other.stop

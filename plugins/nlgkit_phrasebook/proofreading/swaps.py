@@ -40,7 +40,7 @@ def swaps(reading: TextReading) -> Iterator[str]:
     best = text_fit(reading.mentions, reading.given.situation.failed) + _MARGIN
     found = {}
     for a, b in pairs:
-        given = reading.engine.given(_swapped(reading, a, b))
+        given = reading.engine.recent(_swapped(reading, a, b))
         if (fit := text_fit(reading.mentions_of(given), given.situation.failed)) >= best:
             found[a, b] = fit
     # Moving one misplaced value also helps a little in other pairs.
@@ -67,20 +67,20 @@ def _could_hold(name: str, other: str, reading: TextReading) -> bool:
     return "date" not in (kind, its) and all(map(str.isdecimal, labels))
 
 
-def _swapped(reading: TextReading, a: str, b: str) -> list[Record]:
+def _swapped(reading: TextReading, a: str, b: str) -> tuple[Record, ...]:
     places, row = reading.given.places, reading.row
     values = {places[a][0]: row[b], places[b][0]: row[a]}
     records = []
     for at, record in enumerate(reading.records):
         fields = (Field(f.name, values.get(Place(at, f.name), f.value)) for f in record.fields)
         records.append(evolve(record, fields=tuple(fields)))
-    return records
+    return tuple(records)
 
 
 def _fit(index: Index, places: _Places, failed: int) -> float:
     fit, has_slot = 0.0, [is_slot(keys[0]) for keys in places]
     for at, keys in enumerate(places):
-        for before in range(max(0, at - WINDOW), at):
+        for before in range(at - WINDOW if at > WINDOW else 0, at):
             if has_slot[at] or has_slot[before]:
                 # Two places that are not known as neighbours are not known as adjacent either.
                 fit += (near := _pair_fit(index, places[before], keys, False, failed))
@@ -110,6 +110,8 @@ def _delexicalised(reading: TextReading, mentions: Mentions) -> list[_Places]:
             slots[index] = (*slots.get(index, ()), key)
     sentences: dict[int, list[tuple[str, ...]]] = defaultdict(list)
     for index, word in enumerate(reading.text.words):
-        if index not in slots or slots[index] != slots.get(index - 1):
-            sentences[word.sentence].append(slots.get(index) or (word.key,))
+        if index not in slots:
+            sentences[word.sentence].append((word.key,))
+        elif slots[index] != slots.get(index - 1):
+            sentences[word.sentence].append(slots[index])
     return list(map(tuple, sentences.values()))

@@ -22,9 +22,10 @@ _LARGER_UNITS = {7: "duration-week", 12: "duration-year", 60: "duration-hour"}
 
 class Finder:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._language = lexicon, lexicon.language
+        self._language = lexicon.language
         self.keys = lru_cache(maxsize=1 << 14)(self._keys)
         self.parts = lru_cache(maxsize=1 << 12)(self._parts)
+        self._plural = lru_cache(maxsize=1 << 12)(lexicon.plural)
         self.forms = lru_cache(maxsize=1 << 12)(self._usual_forms)
 
     def _keys(self, form: str) -> list[str]:
@@ -42,7 +43,7 @@ class Finder:
         if not spans and len(items := re.split(r"[;|] ?", spell(value))) > 1:
             found = [self.find_value(text, each) for each in items]
             return [span for own in found if all(found) for span in own]
-        return spans or self.find(text, [self._lexicon.plural(spell(value)) or ""])
+        return spans or self.find(text, [self._plural(spell(value)) or ""])
 
     def _usual_forms(self, value: Value) -> list[str]:
         """The ways to write a value that need no example. Digits are found by their amount."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from nlgkit import Language
 from nlgkit.text import SENTENCE_ENDS
@@ -11,6 +11,8 @@ from nlgkit_phrasebook.tokens import CLAUSE_ENDS, key_of, split
 
 _GROUPED = re.compile(r"\d{1,3}([ \u00a0\u202f]\d{3})+([.,]\d+)?")
 _MINUS = re.compile(r"(?<![\w%])[-−][^\w\s]?$")
+# A word's stem, and whether its clause is negated.
+Signed: TypeAlias = tuple[str, bool]
 
 
 class Word(NamedTuple):
@@ -58,6 +60,16 @@ class Text:
         if span.stop < len(words) and words[span.stop].sentence == words[span.start].sentence:
             found.append(f"_ {self.keys[span.stop]}")
         return found
+
+
+def signed(words: Sequence[Word]) -> dict[Signed, str]:
+    """The content words and numbers, each with its spelling."""
+    negated = {each.clause for each in words if each.is_negation}
+    return {
+        (each.key, each.clause in negated): each.text
+        for each in words
+        if each.is_content or each.key[0].isdecimal()
+    }
 
 
 def _words(text: str, language: Language) -> Iterator[Word]:
