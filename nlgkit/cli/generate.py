@@ -20,6 +20,8 @@ from nlgkit.models.model import load
 from nlgkit.runtime.parallel import Workers
 
 _BATCH, _PROBLEMS_SHOWN = 2000, 10
+# With no workers to send it to, a batch is best small enough to stay in the CPU's caches.
+_LOCAL_BATCH = 400
 
 
 @click.command()
@@ -74,7 +76,8 @@ def generate(
     if output:
         check_replaceable(output, TEXT if output.suffix.lower() in ("", ".txt") else GENERATED)
     # Rows from a pipe are answered as they come.
-    size = 1 if workers.local and not output and not file.is_file() else _BATCH
+    is_piped = not output and not file.is_file()
+    size = (1 if is_piped else _LOCAL_BATCH) if workers.local else _BATCH
     batches = model.domain.read_batches(file, model.schema, encoding, size)
     request = Request(writer.render, variants, vary, seed, why)
     count = failed = 0

@@ -160,18 +160,19 @@ class English(Tagging):
         has_apostrophe = "'" in right or "’" in right
         if has_apostrophe and (match := _POSSESSIVE.match(right)) and _ends_like_plural(left):
             return left, match[1] + right[match.end() :]
-        if not (edge := last_word(left, _ARTICLES)):
+        if left[-1:].isalnum() or not (edge := last_word(left, _ARTICLES)):
             # Each title starts so, and this is far quicker than a search.
             has_title = "M" in left or "Dr" in left or "Prof" in left
             return left, self._after_people(left, right) if has_title else right
         if edge.word.lower() == "the":
-            return one_article(edge, right)
+            return one_article(edge, right) if " " in right else (left, right)
         if edge.word[0] == "A" and not starts_sentence(edge.before):
             return left, right  # A name: "grade A eggs".
         has_own, article = _indefinite(right)
         if has_own and edge.word.islower():
             return edge.before + edge.gap.lstrip(), right
-        return edge.replaced(article) if article else left, right
+        is_written = article == edge.word and edge.gap == " "
+        return edge.replaced(article) if article and not is_written else left, right
 
     def _after_people(self, left: str, right: str) -> str:
         """The text after a subject such as "Mr and Mrs Lee", with its verb in their number."""

@@ -34,7 +34,7 @@ class Filler:
         self._writers = {
             name: [(slot, self._writer(slot)) for slot in own] for name, own in self.slots.items()
         }
-        self.texts = lru_cache(maxsize=1 << 12)(self._texts)
+        self.texts = lru_cache(maxsize=1 << 10)(self._texts)
 
     def row(
         self, records: Sequence[Record], ignored: frozenset[str] = frozenset()

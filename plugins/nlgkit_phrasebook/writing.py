@@ -71,11 +71,11 @@ def write(
                 if new and text and new[0] != "\n" and not (text[-1] == ">" and new[0] == "<"):
                     text += space
                 opening = not new
-            else:
+            elif new:
                 if after_value:
-                    if new[:1] == "." and text[-1] in SENTENCE_ENDS:
+                    if new[0] == "." and text[-1] in SENTENCE_ENDS:
                         new = new[1:]  # "Acme Inc." brings its own full stop
-                elif new[:1] == " ":
+                elif new[0] == " ":
                     text, new = text.removesuffix(" ") + " ", new[1:]
                 if new:
                     text, new = join(text, new)

@@ -2,7 +2,7 @@
 
 import re
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import frozen
 
@@ -41,7 +41,14 @@ class NumberFormat:
         amount = _WIDE.multiply(Decimal(repr(number.value)), self.times)
         return amount.copy_abs() if self.size else amount
 
+    @cached_property
+    def _copies(self) -> bool:
+        return self == NumberFormat(pattern=self.pattern, minus=self.minus)
+
     def write(self, number: Number, language: Language) -> str | None:
+        if self._copies and 1e-4 <= number.value < 1e15:
+            # Such a float has no exponent, and its digits are far quicker to get than a Decimal's.
+            return self._unsigned(f"{float(number.value):,}".rstrip("0"), number)
         amount = self.amount(number)
         if self.compact:
             return self._compact(amount, number, language)
@@ -75,8 +82,13 @@ class NumberFormat:
         return self._digits(amount, number, pad=False)
 
     def _digits(self, amount: Decimal, number: Number, pad: bool = True) -> str:
+        text = self._unsigned(f"{_WIDE.normalize(amount).copy_abs():,f}", number, pad)
+        return self.minus + text if amount < 0 else text
+
+    def _unsigned(self, digits: str, number: Number, pad: bool = True) -> str:
+        """Digits such as "1,234.5", with the pattern's marks and zeros."""
         group, width, point, zeros, lazy, free = _read(self.pattern or _own_pattern(number))
-        whole, _, fraction = f"{_WIDE.normalize(amount).copy_abs():,f}".partition(".")
+        whole, _, fraction = digits.partition(".")
         if pad and zeros and (fraction or not lazy):
             fraction = fraction.ljust(len(zeros), "0")
         # "1.10" may be a version, so a cell that is copied keeps its zeros.
@@ -86,8 +98,7 @@ class NumberFormat:
             and (given := _FRACTION.search(number.text))
         ):
             fraction = fraction.ljust(len(given[1]), "0")
-        text = whole.replace(",", group).zfill(len(width)) + (fraction and point + fraction)
-        return self.minus + text if amount < 0 else text
+        return whole.replace(",", group).zfill(len(width)) + (fraction and point + fraction)
 
 
 @lru_cache(maxsize=256)
