@@ -75,7 +75,7 @@ class Filler:
             # "$20" cannot stand after "£".
             if units and isinstance(value, Number) and unit_of(value.text) not in units:
                 return None
-            text = write(value)
+            text = write(self._lexicon.spelling(value) if isinstance(value, str) else value)
             if text and slot.name in self._computed and _ENDLESS.search(text):
                 return None
             return escaped(text) if text and self._markup else text

@@ -9,8 +9,8 @@ from nlgkit import Language
 from nlgkit_phrasebook.settings import SUPPORT
 
 # What an entry can settle about a word: `class Loft = neuter`, `article hood = a`,
-# `plural shelf = shelves`.
-KINDS = ("class", "article", "plural")
+# `plural shelf = shelves`, `spelling Fast food = fast food`.
+KINDS = ("class", "article", "plural", "spelling")
 # The class of a name that takes no article, among names that do.
 BARE = "bare"
 # A new word takes the class of a known one with this many of the same last letters.
@@ -57,6 +57,9 @@ class Lexicon:
             if kind == "article" and entry and self.language.has_genders
         )
         return {own: entry for (own, entry), n in counts.most_common()[::-1] if n >= SUPPORT}
+
+    def spelling(self, phrase: str) -> str:
+        return self.entries.get(("spelling", phrase.casefold()), phrase)
 
     def plural(self, phrase: str) -> str | None:
         return self.entries.get(("plural", phrase.casefold())) or self.language.plural(phrase)

@@ -21,6 +21,7 @@ EXAMPLES = {
     "class": "class Loft = neuter",
     "article": "article hood = a",
     "plural": "plural shelf = shelves",
+    "spelling": "spelling Fast food = fast food",
 }
 
 

@@ -16,6 +16,7 @@ from nlgkit_phrasebook.learning.alignment.aligning import Aligned
 from nlgkit_phrasebook.learning.alignment.codes import close_codes
 from nlgkit_phrasebook.learning.alignment.computed import add_computed
 from nlgkit_phrasebook.learning.alignment.mentions import Mention
+from nlgkit_phrasebook.learning.alignment.spellings import spellings
 from nlgkit_phrasebook.learning.corpus import Corpus
 from nlgkit_phrasebook.learning.evidence import Evidence, members
 from nlgkit_phrasebook.learning.features import Profile, prefixes, row_features
@@ -109,6 +110,7 @@ def _slotted(aligned: Aligned, language: Language) -> tuple[Corpus, Collection[s
     uses = uses_of(texts)
 
     entries = {("article", item): article for item, article in aligned.articles.items()}
+    entries |= spellings(aligned, profile) if capitals else {}
     lexicon = Lexicon(language, entries | dict(noun_classes(texts, rows, profile, language)))
     evidence = Evidence(rows, lexicon)
     stored = sorted(profile.kinds.keys() - aligned.computed.keys())

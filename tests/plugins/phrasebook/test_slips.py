@@ -63,3 +63,16 @@ def test_a_value_is_not_left_outside_a_denial(tmp_path):
     assert model.generate({"mr": "lack(food=Thai)"}) == "There is no place for Thai food."
     with pytest.raises(CannotSayError):
         model.generate({"mr": "lack(food=Thai;area=market)"})
+
+
+def test_a_cell_loses_a_capital_that_the_texts_do_not_keep(tmp_path):
+    spelt = {"Fast food": "fast food", "Greek": "Greek", "Welsh": "Welsh"}
+    rng, rows = random.Random(0), []
+    for _ in range(30):
+        name, food = "".join(rng.choices(SYLLABLES, k=3)).title(), rng.choice(list(spelt))
+        rows.append({"name": name, "food": food, "text": f"{name} is a {spelt[food]} pub."})
+    (path := tmp_path / "book.txt").write_text(nlgkit.train(rows, text="text").book(), "utf-8")
+    for food, words in spelt.items():
+        assert (
+            nlgkit.load(path).generate({"name": "Fenn", "food": food}) == f"Fenn is a {words} pub."
+        )

@@ -94,7 +94,7 @@ class Slips:
     def _is_stranded(self, over: str, name: str) -> bool:
         """ "In the high price range and a rating of 1": no rating is "in" anything."""
         said = self._corpus.said[name].bit_count()
-        return self._governed[over, name] < said / (2 * _MANY) and said > _MANY * SUPPORT
+        return self._governed[over, name] < said / _MANY and said > _MANY * SUPPORT
 
     def _splices(self, parse: Parse) -> Iterator[bool]:
         """Two clauses with only a comma between them."""
@@ -169,6 +169,10 @@ class Slips:
     def _wide_negations(self, parse: Parse) -> Iterator[bool]:
         """ "Not friendly and cheap" may deny both."""
         sentence, negations = parse.sentence, self._language.negations
+        for at, token in enumerate(sentence):
+            # "Not a friendly pub with low prices"
+            if token.key in negations and token.says and parse.tag(at + 1) == "determiner":
+                yield not facts_of(sentence[at : parse.segment_at(at).end]) <= {*token.says}
         for first, second in pairwise(parse.segments):
             denial = [t for t in sentence[first.body : first.end] if t.key in negations and t.says]
             own = sentence[second.body : second.end]
