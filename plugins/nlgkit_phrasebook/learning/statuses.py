@@ -1,4 +1,8 @@
-"""Statuses: columns that set a text's whole message, as "cancelled" does an order's."""
+"""Statuses: columns that set a text's whole message, as "cancelled" does an order's.
+
+A column of a few values is a status if one of them, or the rare ones together, silences other
+columns, has words of its own in several sentences, or stands as a verb.
+"""
 
 from __future__ import annotations
 

@@ -2,7 +2,9 @@
 
 A text says a value in one place at most. A place is chosen by how well its words go with the
 value, and by how like it is to the places where other texts say the column. Each round learns the
-second from the round before, so one value's wording leads to the next.
+second from the round before, so one value's wording leads to the next. Words that share a root or
+a meaning pool their evidence. A rare value with no such words gets the one clause of its text that
+nothing else explains.
 """
 
 from __future__ import annotations
