@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -45,10 +46,11 @@ class Phrase(NamedTuple):
         """The phrase as a key of JSON."""
         return "\t".join(self.frame) + "\n" + "\t".join(self.name)
 
-    @classmethod
-    def of(cls, key: str) -> Phrase:
+    @staticmethod
+    @lru_cache(maxsize=1 << 12)
+    def of(key: str) -> Phrase:
         frame, _, name = key.partition("\n")
-        return cls(tuple(frame.split("\t")), tuple(name.split("\t")) if name else ())
+        return Phrase(tuple(frame.split("\t")), tuple(name.split("\t")) if name else ())
 
     def filled(self, tokens: Sequence[str]) -> tuple[str, ...]:
         """The frame, which must have a hole, with these tokens in it."""

@@ -39,3 +39,20 @@ def find_bounds(
                     tail["due"] &= own["due"] & ~(twice | (once & ~tail["possible"]))
                     tail["taken"] &= own["taken"] | coverage[edge] | (sure & ~tail["sure"])
     return bounds
+
+
+@kernel
+def find_sizes(
+    first_edge: Ints, first_symbol: Ints, symbols: Ints, bounds: Rows
+) -> tuple[int, int, int]:
+    """The most tails of an edge, the most edges of a node, and the number of nodes in use."""
+    arity = widest = used = 0
+    for node in range(len(bounds)):
+        widest = max(widest, first_edge[node + 1] - first_edge[node])
+        used += bounds[node]["due"] >= 0
+    for edge in range(len(first_symbol) - 1):
+        tails = 0
+        for at in range(first_symbol[edge], first_symbol[edge + 1]):
+            tails += symbols[at] < 0
+        arity = max(arity, tails)
+    return arity, widest, used

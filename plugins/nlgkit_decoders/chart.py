@@ -16,7 +16,7 @@ import numpy as np
 from nlgkit import NGRAM, NgramTable
 from nlgkit.forest import Forest
 from nlgkit_decoders.arrays import CELL, STEP, Ints, Limits, Problem, Store
-from nlgkit_decoders.bounds import find_bounds
+from nlgkit_decoders.bounds import find_bounds, find_sizes
 from nlgkit_decoders.kernels import search
 
 # A node keeps this many cells, recombined ones included, for each item of the beam,
@@ -93,10 +93,10 @@ def _problem(forest: Forest, table: NgramTable | None, lm_weight: float, by_text
 
 def _allocate(problem: Problem, limits: Limits) -> Store:
     """Room for the worst case. Pages that are never touched cost nothing."""
-    tails_before = np.concatenate([[0], np.cumsum(problem.symbols < 0)])[problem.first_symbol]
-    arity = np.diff(tails_before).max(initial=0)
-    nodes = np.count_nonzero(problem.bounds["due"] >= 0)
-    candidates = np.diff(problem.first_edge).max() + limits.pops * arity + 1
+    arity, widest, nodes = find_sizes(
+        problem.first_edge, problem.first_symbol, problem.symbols, problem.bounds
+    )
+    candidates = widest + limits.pops * arity + 1
     cells = candidates + nodes * limits.cells
     slots = np.full((4 << limits.items.bit_length(), 2), -1, np.int64)
     return Store(

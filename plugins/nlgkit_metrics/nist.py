@@ -103,5 +103,10 @@ def _row(
     for ngram, count in most.items():
         if ngram:
             matched[len(ngram) - 1] += information(ngram) * min(count, hypothesis[ngram])
-    written = [max(0, hypothesis[()] - n) for n in range(ORDER)]
-    return [*matched, *written, sum(each[()] for each in references) / sets]
+    return [*matched, *_written(hypothesis[()]), sum([each[()] for each in references]) / sets]
+
+
+@cache
+def _written(words: int) -> list[int]:
+    """How many n-grams of each order a text of this many words has."""
+    return [max(0, words - n) for n in range(ORDER)]

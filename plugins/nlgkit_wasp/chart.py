@@ -166,6 +166,14 @@ def build(
     return _reachable(edges[:count])
 
 
+@inner_kernel
+def _edge(edges: Integers, e: int) -> tuple[np.uint32, np.uint32, np.uint32, np.uint32]:
+    """An edge as unsigned indices, whose sign compiled code need not test."""
+    at = np.uint64(e)
+    head, left = np.uint32(edges[at, HEAD]), np.uint32(edges[at, LEFT])
+    return head, left, np.uint32(edges[at, RIGHT]), np.uint32(edges[at, LABEL])
+
+
 @kernel
 def inside_outside(
     edges: Integers, first_edge: NDArray[np.int64], weights: Reals, factors: Reals, counts: Reals
@@ -176,19 +184,19 @@ def inside_outside(
     """
     totals = np.zeros(len(weights))
     for chart in range(len(weights)):
-        first, end = first_edge[chart], first_edge[chart + 1]
-        inside, outside = np.zeros(end - first + _FIRST_NODE), np.zeros(end - first + _FIRST_NODE)
+        own = edges[first_edge[chart] : first_edge[chart + 1]]
+        inside, outside = np.zeros(len(own) + _FIRST_NODE), np.zeros(len(own) + _FIRST_NODE)
         inside[ONE] = 1.0
-        for e in range(first, end):
-            product = inside[edges[e, LEFT]] * inside[edges[e, RIGHT]]
-            inside[edges[e, HEAD]] += product * factors[edges[e, LABEL]]
+        for e in range(len(own)):
+            head, left, right, label = _edge(own, e)
+            inside[head] += inside[left] * inside[right] * factors[label]
         totals[chart] = inside[ROOT]
         if weights[chart] == 0 or not 0 < inside[ROOT] < np.inf:
             continue
         outside[ROOT] = weights[chart] / inside[ROOT]
-        for e in range(end - 1, first - 1, -1):
-            left, right, label = edges[e, LEFT], edges[e, RIGHT], edges[e, LABEL]
-            above = outside[edges[e, HEAD]] * factors[label]
+        for e in range(len(own) - 1, -1, -1):
+            head, left, right, label = _edge(own, e)
+            above = outside[head] * factors[label]
             outside[left] += above * inside[right]
             outside[right] += above * inside[left]
             counts[label] += above * inside[left] * inside[right]
