@@ -145,6 +145,8 @@ def _steps(states: States, column: Indices, weights: Weights) -> Steps:
             chain[before, after] = weights.chain[types[before], types[after]]
     for width in states.width:
         widest = max(widest, width)
+    # Whole cache lines to a long row, or most of a sweep's loads would straddle two.
+    widest += -widest % 8 if widest > 32 else 0
     onward, inward = np.empty((len(slot), widest)), np.empty((len(slot), widest))
     for s in range(len(slot)):
         first, leaving = np.int64(states.first[s]), weights.span[slot[s], 1]
