@@ -21,7 +21,7 @@ from nlgkit.interfaces.domain import Labelled, Rescoring
 from nlgkit.interfaces.learner import Context, Generation, Training, Verifier
 from nlgkit.interfaces.metric import Statistics, total
 from nlgkit.models.model import Model
-from nlgkit.records import Record, spell
+from nlgkit.records import Number, Record, Value, spell
 
 TEXT_METRICS = ("bleu", "nist", "chrf")
 # The examples that are read to see which fields the texts copy.
@@ -188,9 +188,14 @@ def same_meaning(one: Sequence[Record], other: Sequence[Record]) -> bool:
 def _meaning(records: Sequence[Record]) -> Counter[object]:
     """Records less their order, and less the order of fields with different names."""
     return Counter(
-        (each.type, *((f.name, spell(f.value)) for f in sorted(each.fields, key=lambda f: f.name)))
+        (each.type, *((f.name, _meant(f.value)) for f in sorted(each.fields, key=lambda f: f.name)))
         for each in records
     )
+
+
+def _meant(value: Value) -> str:
+    """A number is the same with or without its "£" and its commas."""
+    return spell(Number.of(value.value) if isinstance(value, Number) else value)
 
 
 def _event_selection(model: Model, fold: Fold, seed: int) -> list[Statistics]:

@@ -9,7 +9,7 @@ from attrs import evolve
 import nlgkit
 from nlgkit import Context, Dataset, Example, Fold, Generation, Gold, Item, Record, Schema, Scope
 from nlgkit.evaluation.read_back import by_type, meaning_kept, read_back, train_reader
-from nlgkit.evaluation.scoring import Output
+from nlgkit.evaluation.scoring import Output, same_meaning
 from nlgkit.records import Field
 
 PASS, FOUL = Record("pass"), Record("foul")
@@ -75,3 +75,11 @@ def test_the_human_comments_keep_their_meaning(registry, corpus):
     assert by_type(readings)["goal"][1] == 22
     shifted = [evolve(one, item=other.item) for one, other in pairwise(human)]
     assert meaning_kept(read_back(reader, shifted)).value < 10
+
+
+def test_a_number_means_the_same_however_it_is_spelt():
+    def rent(value, text):
+        return [Record("row", (Field("rent", nlgkit.Number(value, text)),))]
+
+    assert same_meaning(rent(1025, "1025"), rent(1025, "£1,025"))
+    assert not same_meaning(rent(1025, "1025"), rent(1026, "1026"))

@@ -72,7 +72,9 @@ def test_a_leaf_has_the_chances_that_em_used(registry):
     every = np.arange(len(corpus.vocabulary), dtype=np.int32)
     states = _states(corpus.arrays, weights, *corpus.arrays.first_candidate[:2])
     room = np.zeros((2, len(every) * len(states.slot)))
-    lattice = _lattice(len(every), states, room, room.astype(np.int32))
+    lattice = _lattice(
+        len(every), states, room, room[0].astype(np.int32), room[0].astype(np.uint32)
+    )
     _emit(lattice, every, states, alignment.links, weights, np.full_like(every, -1))
     records = dataset.examples[0].records
     fields = [(record, field) for record in records for field in range(-1, len(record.fields))]
