@@ -206,31 +206,34 @@ class Preconditions:
 
     def _of_quoted(self, word: Token, mark: Token, title: Token) -> Iterator[Condition]:
         """An article that few titles have before their quotes is for those titles alone."""
-        used, all_used = (
-            self._corpus.used(word.key, mark.key, title.key),
-            self._corpus.used(title.key),
-        )
-        is_article = word.tag == "determiner" and mark.key in _QUOTES
-        if title.slot and is_article and 2 * used.bit_count() < all_used.bit_count():
+        if not (title.slot and word.tag == "determiner" and mark.key in _QUOTES):
+            return
+        used = self._corpus.used(word.key, mark.key, title.key)
+        if 2 * used.bit_count() < self._corpus.used(title.key).bit_count():
             feature = Feature("value", title.slot.name)
             yield Condition(feature, self._evidence.seen(feature, used, used))
+
+    def _has_exact_part(self, name: str, keys: set[str]) -> bool:
+        """ "Moderate, and better than yesterday" is not for any better grade."""
+        corpus, feature, given = self._corpus, Feature("value", name), self._evidence.given(name)
+        return len(corpus.profile.labels[name]) <= MOST_STATUSES and any(
+            len(self._evidence.seen(feature, used, given)) == 1 < used.bit_count()
+            for (own, gram), used in corpus.wordings.items()
+            if own == name and set(gram) < keys
+        )
 
     def _of_wording(self, sentence: Sentence, name: str) -> list[Condition]:
         """Words say the values that this very sentence was used for, or else their range."""
         corpus, evidence, feature = self._corpus, self._evidence, Feature("value", name)
         places = [at for at, token in enumerate(sentence) if name in token.says]
         ranged = (c.feature for at in places for c in sentence[at].conditions)
-        given = evidence.given(name)
-        # "Moderate, and better than yesterday" is not for any better grade.
-        is_exact = len(corpus.profile.labels[name]) <= MOST_STATUSES and any(
-            len(evidence.seen(feature, used, given)) == 1 < used.bit_count()
-            for gram in corpus.wordings
-            if gram[0] == name and set(gram[1]) < {sentence[at].key for at in places}
-            for used in [corpus.wordings[gram]]
-        )
-        is_ranged = any(name in each.names for each in ranged) and not is_exact
-        if corpus.profile.kinds[name] in ("number", "date") and is_ranged:
+        if (
+            corpus.profile.kinds[name] in ("number", "date")
+            and any(name in each.names for each in ranged)
+            and not self._has_exact_part(name, {sentence[at].key for at in places})
+        ):
             return []
+        given = evidence.given(name)
         seen = evidence.seen(feature, corpus.uses[sentence], given)
         # A writer's slip is outvoted by the others who used the same words.
         same = corpus.wordings[name, wording_of(sentence, name, corpus.language)]

@@ -144,9 +144,7 @@ class Costs:
 
     def _is_untyped(self, sentence: Sentence, typed: frozenset[Condition]) -> bool:
         """Whether an opening lacks the words that most of its type have: "the [only] pub"."""
-        corpus = self._corpus
-        rows = corpus.evidence.holding(typed)
-        marks = self._marks(rows) if typed else ()
+        marks = self._marks(self._corpus.evidence.holding(typed)) if typed else ()
         return bool(marks) and not any(token.key in marks for token in sentence)
 
     def _find_marks(self, rows: int) -> frozenset[str]:
